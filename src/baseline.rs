@@ -91,7 +91,7 @@ impl Baseline {
             let before = file.findings.len();
             file.findings.retain(|finding| {
                 let key = key_of(&name, finding);
-                hides_others(finding)
+                finding.rule.hides_others()
                     || self.counts.get(&key).is_none_or(|accepted| found[&key] > *accepted)
             });
             applied.accepted += before - file.findings.len();
@@ -126,12 +126,14 @@ impl Baseline {
                     || Path::new(file).starts_with(path) && !path.is_empty()
             })
         };
-        let broken = files.iter().filter(|file| file.findings.iter().any(hides_others));
+        let broken =
+            files.iter().filter(|file| file.findings.iter().any(|it| it.rule.hides_others()));
         let broken: BTreeSet<_> = broken.map(|file| relative(file.path, &self.folder)).collect();
         self.counts.retain(|key, _| !is_checked(&key.file) || broken.contains(&key.file));
         let mut accepted = 0;
         for file in files {
-            let is_accepted = |it: &mut Finding| it.severity >= least && !hides_others(it);
+            // Accepting a broken file would let every later mistake in it pass.
+            let is_accepted = |it: &mut Finding| it.severity >= least && !it.rule.hides_others();
             let findings: Vec<_> = file.findings.extract_if(.., is_accepted).collect();
             accepted += findings.len();
             self.counts.extend(count(&relative(file.path, &self.folder), &findings));
@@ -149,11 +151,6 @@ impl Baseline {
         replace_file(&self.path, text.as_bytes())
             .with_context(|| format!("cannot write `{}`", self.path.display()))
     }
-}
-
-/// Accepting such a finding would let every later mistake in its file pass.
-fn hides_others(finding: &Finding) -> bool {
-    ["invalid-json", "unreadable-file"].contains(&finding.rule.name)
 }
 
 fn parse(text: &str) -> anyhow::Result<Vec<Entry>> {

@@ -29,7 +29,7 @@ pub fn examples() -> Memory {
 pub fn workspace(files: &Memory) -> Workspace {
     let mut workspace = Workspace::new(files.clone());
     workspace.add_folder(ROOT.into());
-    workspace.refresh().unwrap();
+    workspace.refresh();
     workspace
 }
 

@@ -83,11 +83,10 @@ impl Analysis<'_> {
         let dataset = self.used_by(lookup, ResourceKind::Dataset)?;
         let columns = &dataset.offer.columns;
         let known = columns
-            .known
             .iter()
             .map(|it| (it.name.to_string(), Target::Foreign(dataset.at(it.name.span))));
         // With parameters, the schema describes only the table that it was once imported from.
-        let is_fixed = dataset.offer.parameters.known.is_empty()
+        let is_fixed = dataset.offer.parameters.is_empty()
             && !lookup.settings.get("source").get("additionalColumns").exists();
         Some(Columns {
             known: known.collect(),

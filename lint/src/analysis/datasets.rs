@@ -39,20 +39,6 @@ impl<'a> DatasetUse<'a> {
         self.end.get("type").name().filter(|it| self.side.family().variant(it.text).is_some())
     }
 
-    /// Whether the dataset's own folder and file name certainly decide which files are used.
-    fn takes_path_as_written(&self) -> bool {
-        let settings = self.store_settings();
-        !self.end.is_unknown()
-            && !settings.is_unknown()
-            && !FILE_SELECTORS.iter().any(|key| settings.get(key).exists())
-    }
-
-    pub(super) fn relies_on_wildcard(&self) -> bool {
-        self.side == Side::Source
-            && self.files.is_some_and(|files| files.wildcard.is_some())
-            && self.takes_path_as_written()
-    }
-
     /// Whether the rows have the dataset's columns, and not those of a query, a procedure, other
     /// files, or a file or table that the copy itself creates.
     pub fn keeps_its_columns(&self) -> bool {
@@ -62,7 +48,7 @@ impl<'a> DatasetUse<'a> {
         };
         let creates_file = self.side == Side::Sink && !self.type_name.ends_with("Table");
         !creates_file
-            && self.takes_path_as_written()
+            && takes_path_as_written(self.end)
             && !self.end.members().any(|it| it.value.exists() && reshapes(it.key.text))
     }
 
@@ -95,56 +81,66 @@ impl std::fmt::Display for DatasetUse<'_> {
     }
 }
 
+/// Where an activity names or embeds a dataset.
+struct End<'a> {
+    side: Side,
+    /// As [`DatasetUse::end`].
+    json: Json<'a>,
+    reference: Json<'a>,
+    embedded: Json<'a>,
+}
+
+fn ends<'a>(activity: &Activity<'a>) -> impl Iterator<Item = End<'a>> {
+    let settings = activity.settings;
+    let of_copy = |side: Side, list| {
+        let (json, list) = (settings.get(side.key()), activity.json.get(list));
+        let reference = list.elements().next().unwrap_or(list.absent());
+        Some(End { side, json, reference, embedded: json.get("datasetSettings") })
+    };
+    let only = |json| {
+        let [reference, embedded] = ["dataset", "datasetSettings"].map(|key| settings.get(key));
+        [Some(End { side: Side::Source, json, reference, embedded }), None]
+    };
+    let ends = match activity.kind {
+        ActivityKind::Copy => [of_copy(Side::Source, "inputs"), of_copy(Side::Sink, "outputs")],
+        ActivityKind::Lookup => only(settings.get("source")),
+        ActivityKind::GetMetadata | ActivityKind::Delete | ActivityKind::Validation => {
+            only(settings)
+        }
+        _ => [None, None],
+    };
+    ends.into_iter().flatten()
+}
+
+/// Whether the dataset's own folder and file name certainly decide which files are used.
+fn takes_path_as_written(end: Json<'_>) -> bool {
+    let settings = end.get("storeSettings");
+    !end.is_unknown()
+        && !settings.is_unknown()
+        && !FILE_SELECTORS.iter().any(|key| settings.get(key).exists())
+}
+
 impl<'a> Analysis<'a> {
-    /// What an activity does with the dataset that a reference names.
-    pub fn dataset_of(&self, reference: &Reference<'_>) -> Option<&DatasetUse<'a>> {
-        let name = reference.name.filter(|_| reference.target == ResourceKind::Dataset)?;
-        let first = self.datasets.partition_point(|it| Some(it.activity.id) < reference.activity);
-        self.datasets[first..].iter().take(2).find(|it| it.name.span == name.span)
+    /// Whether a reference is to a dataset that is read with no other files picked.
+    pub(super) fn reads_path_as_written(&self, reference: &Reference<'_>) -> bool {
+        let activity = reference.activity.filter(|_| reference.target == ResourceKind::Dataset);
+        let live = activity.map(|id| &self.activities[id]).filter(|it| !it.is_inactive);
+        live.and_then(|it| ends(it).next()).is_some_and(|source| {
+            source.reference.id() == reference.json.id() && takes_path_as_written(source.json)
+        })
     }
 }
 
 /// The uses whose dataset is found and of a known type, in the order of the live activities.
 pub(super) fn find<'a>(analysis: &Analysis<'a>) -> Vec<DatasetUse<'a>> {
-    let mut uses = Vec::new();
-    for activity in analysis.activities.live() {
-        let settings = activity.settings;
-        let mut add = |side, end, reference, holder: Json<'a>| {
-            uses.extend(resolve(
-                analysis,
-                activity,
-                side,
-                end,
-                reference,
-                holder.get("datasetSettings"),
-            ));
-        };
-        match activity.kind {
-            ActivityKind::Copy => {
-                for (side, list) in [(Side::Source, "inputs"), (Side::Sink, "outputs")] {
-                    let (end, list) = (settings.get(side.key()), activity.json.get(list));
-                    add(side, end, list.elements().next().unwrap_or(list.absent()), end);
-                }
-            }
-            ActivityKind::Lookup => {
-                add(Side::Source, settings.get("source"), settings.get("dataset"), settings)
-            }
-            ActivityKind::GetMetadata | ActivityKind::Delete | ActivityKind::Validation => {
-                add(Side::Source, settings, settings.get("dataset"), settings);
-            }
-            _ => {}
-        }
-    }
-    uses
+    let of = |activity| ends(activity).filter_map(move |end| resolve(analysis, activity, end));
+    analysis.activities.live().flat_map(of).collect()
 }
 
 fn resolve<'a>(
     analysis: &Analysis<'a>,
     activity: &'a Activity<'a>,
-    side: Side,
-    end: Json<'a>,
-    reference: Json<'a>,
-    embedded: Json<'a>,
+    End { side, json: end, reference, embedded }: End<'a>,
 ) -> Option<DatasetUse<'a>> {
     let (name, resource, type_name, files) = match reference.get("referenceName").name() {
         Some(name) => {

@@ -5,7 +5,7 @@ use adflint_schemas::flow_functions::List;
 use adflint_schemas::members::Field;
 
 use super::Type;
-use crate::finding::Edit;
+use crate::finding::{Candidate, Edit, Finding};
 use crate::model::{ActivityId, ResourceKind};
 use crate::summary::Certainty;
 use crate::syntax::expression::{Call, Expr, Template, is_identifier};
@@ -188,9 +188,34 @@ impl Spelling {
     }
 }
 
+impl<'a> Use<'a> {
+    /// A name that an activity gives as a plain JSON string, and not in an expression.
+    pub fn plain(activity: ActivityId, symbol: Symbol, name: Name<'a>, target: Target) -> Self {
+        Self {
+            symbol,
+            name,
+            spelling: Spelling::Json,
+            access: Access::Read,
+            target,
+            activity: Some(activity),
+            site: None,
+            is_guarded: false,
+        }
+    }
+}
+
 impl Use<'_> {
     pub fn respell(&self, name: &str) -> Edit {
         self.spelling.respell(self.name.span, name)
+    }
+
+    /// As [`Finding::suggest_among`], with the name spelt as its place needs.
+    pub fn suggest_among<'a>(
+        &self,
+        candidates: impl IntoIterator<Item = impl Into<Candidate<'a>>>,
+        finding: &mut Finding,
+    ) -> Option<&'a str> {
+        finding.suggest_among(self.name.text, candidates, |near| self.respell(near))
     }
 
     /// The activity that it names.

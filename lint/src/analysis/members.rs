@@ -6,6 +6,7 @@ use adflint_schemas::members::{Field, Needs, Others, Record, Shape, output_of};
 
 use super::resolver::declared;
 use super::{Analysis, Symbol, Target, Type};
+use crate::finding::Candidate;
 use crate::model::{Activity, ActivityId, Coverage, Declarations, ResourceKind};
 use crate::summary::{Found, Label};
 use crate::text::same_name;
@@ -19,6 +20,17 @@ pub struct Member<'a> {
     pub symbol: Option<Symbol>,
     pub summary: &'static str,
     pub target: Target,
+}
+
+impl<'a> From<Member<'a>> for Candidate<'a> {
+    fn from(member: Member<'a>) -> Self {
+        let place = match member.target {
+            Target::Local(_, span) => Some((None, span)),
+            Target::Foreign(at) => Some((Some(at.file), at.span)),
+            Target::Missing | Target::Unknown => None,
+        };
+        Self { text: member.name, place }
+    }
 }
 
 pub(super) enum Lookup {
@@ -51,9 +63,10 @@ impl<'a> Analysis<'a> {
             (Shape::GlobalParameters, _) => {
                 foreign(Symbol::GlobalParameter, self.global_parameters(Some(name)))
             }
-            (Shape::ReturnValue, Some(caller)) => {
-                foreign(Symbol::ReturnKey(caller), self.return_keys(&self.activities[caller]))
-            }
+            (Shape::ReturnValue, Some(caller)) => foreign(
+                Symbol::ReturnKey(caller),
+                self.return_keys(&self.activities[caller], Some(name)),
+            ),
             (Shape::FlowSteps(list, record), Some(caller)) => {
                 foreign(Symbol::FlowStep(caller, Some(list)), self.flow_steps(caller, list, record))
             }
@@ -88,7 +101,9 @@ impl<'a> Analysis<'a> {
                 own_members(Symbol::LibraryVariable, &self.resource.library_variables)
             }
             (Shape::GlobalParameters, _) => self.global_parameters(None).0,
-            (Shape::ReturnValue, Some(caller)) => self.return_keys(&self.activities[caller]).0,
+            (Shape::ReturnValue, Some(caller)) => {
+                self.return_keys(&self.activities[caller], None).0
+            }
             (Shape::Row, Some(lookup)) => {
                 let symbol = Some(Symbol::Column(lookup));
                 let column = |(name, target): &(String, Target)| Member {
@@ -182,10 +197,9 @@ impl<'a> Analysis<'a> {
         for factory in factories {
             let parameters = &factory.offer.parameters;
             // A template holds global parameters only if the factory opted in.
-            is_described |= !self.neighbours.is_in_template() || !parameters.known.is_empty();
+            is_described |= !self.neighbours.is_in_template() || !parameters.is_empty();
             is_complete &= parameters.is_complete;
-            let wanted =
-                parameters.known.iter().filter(|it| only.is_none_or(|name| it.name.is(name)));
+            let wanted = only.map_or(&parameters[..], |name| parameters.only(name)).iter();
             members
                 .extend(wanted.map(|it| {
                     foreign_member(Symbol::GlobalParameter, factory, &it.name, it.kinds)
@@ -212,13 +226,14 @@ impl<'a> Analysis<'a> {
         (members.collect(), offer.has_all_endpoints())
     }
 
-    fn return_keys(&self, caller: &Activity<'_>) -> (Vec<Member<'a>>, bool) {
+    /// As [`Self::global_parameters`].
+    fn return_keys(&self, caller: &Activity<'_>, only: Option<&str>) -> (Vec<Member<'a>>, bool) {
         let Some(child) = self.used_by(caller, ResourceKind::Pipeline) else {
             return (Vec::new(), false);
         };
         let (symbol, returns) = (Symbol::ReturnKey(caller.id), &child.offer.returns);
-        let members =
-            returns.known.iter().map(|it| foreign_member(symbol, child, &it.name, it.kinds));
+        let wanted = only.map_or(&returns[..], |name| returns.only(name));
+        let members = wanted.iter().map(|it| foreign_member(symbol, child, &it.name, it.kinds));
         (members.collect(), returns.is_complete)
     }
 }

@@ -53,14 +53,8 @@ fn resolve_site(analysis: &mut Analysis<'_>, id: SiteId) {
 /// The names that an activity gives as plain JSON strings.
 fn resolve_plain_names<'a>(analysis: &mut Analysis<'a>, activity: &Activity<'a>) {
     let plain = |symbol, name, access, target| Use {
-        symbol,
-        name,
-        spelling: Spelling::Json,
         access,
-        target,
-        activity: Some(activity.id),
-        site: None,
-        is_guarded: false,
+        ..Use::plain(activity.id, symbol, name, target)
     };
     for arrow in activity.dependencies {
         let Some(name) = arrow.name else { continue };

@@ -42,10 +42,8 @@ impl Analysis<'_> {
             target: reference.target,
             name: reference.name.map(Into::into),
             certainty: reference.certainty,
-            relies_on_wildcard: self
-                .dataset_of(reference)
-                .is_some_and(|it| it.relies_on_wildcard()),
-            arguments: Names { known, is_complete: self.lists_all_arguments(reference) },
+            reads_path_as_written: self.reads_path_as_written(reference),
+            arguments: Names::new(known, self.lists_all_arguments(reference)),
             activity: reference.activity.map(|id| id.0),
         }
     }
@@ -113,7 +111,7 @@ fn offer(resource: &Resource<'_>, flow: Option<&Flow<'_>>) -> Offer {
         type_name: resource.type_name.into(),
         is_defined,
         parameters: flow.map_or_else(
-            || Names { known: parameters.collect(), is_complete },
+            || Names::new(parameters.collect(), is_complete),
             Flow::offered_parameters,
         ),
         flow: flow.map(|flow| Box::new(flow.offer())),
@@ -135,27 +133,25 @@ fn ignores(resource: &Resource<'_>) -> Vec<WrittenIgnore> {
 }
 
 fn return_keys(pipeline: &Resource<'_>) -> Names<Typed> {
-    let mut keys = Names {
-        known: Vec::new(),
-        is_complete: pipeline.is_defined() && pipeline.activities.is_complete,
-    };
+    let mut keys = Vec::new();
+    let mut is_complete = pipeline.is_defined() && pipeline.activities.is_complete;
     for list in pipeline.activities.live().filter(|it| it.is_return()).map(Activity::written_value)
     {
-        keys.is_complete &= list.is_array();
+        is_complete &= list.is_array();
         for entry in list.elements() {
             let kinds =
                 Kinds::of_declared(entry.get("value").get("type").as_str().unwrap_or_default());
             match entry.get("key").name() {
-                Some(name) => keys.known.push(Typed { name: name.into(), kinds }),
-                None => keys.is_complete = false,
+                Some(name) => keys.push(Typed { name: name.into(), kinds }),
+                None => is_complete = false,
             }
         }
     }
     // Several activities may set one key, each with a type of its own.
     if pipeline.activities.live().filter(|it| it.is_return()).nth(1).is_some() {
-        keys.known.iter_mut().for_each(|key| key.kinds = Kinds::ANY);
+        keys.iter_mut().for_each(|key| key.kinds = Kinds::ANY);
     }
-    keys
+    Names::new(keys, is_complete)
 }
 
 fn columns(dataset: &Resource<'_>) -> Names<Typed> {
@@ -169,7 +165,8 @@ fn columns(dataset: &Resource<'_>) -> Names<Typed> {
     let column =
         |json: Json<'_>| Some(Typed { name: json.get("name").name()?.into(), kinds: Kinds::ANY });
     let known: Vec<_> = list.elements().filter_map(column).collect();
-    Names { is_complete: dataset.is_defined() && known.len() == list.elements().count(), known }
+    let is_complete = dataset.is_defined() && known.len() == list.elements().count();
+    Names::new(known, is_complete)
 }
 
 fn activities(activities: &Activities<'_>) -> Vec<ActivitySummary> {

@@ -162,7 +162,7 @@ mod tests {
                     "typeProperties": {{"message": "{expression}"}}}}]"#
         ));
         let factory = fixture.factories().remove(0);
-        let file = factory.file_at("/factory/pipeline/Load.json".as_ref()).unwrap();
+        let file = factory.file_ids().find(|it| factory.path(*it).ends_with("Load.json")).unwrap();
         let look = factory.inspect(file, &fixture.files, |file| {
             let analysis = file.analyses().next()?;
             preview(&analysis, analysis.sites.last()?, None, Some(SystemTime::UNIX_EPOCH))

@@ -1,5 +1,6 @@
 //! What only all the summaries together can tell. Each answer is worked out on first use, and
-//! holds no spans, so that it survives edits that only move text.
+//! holds no spans, so that it survives edits that only move text. It reads only those parts of a
+//! summary that follow from the resource's own text.
 
 use std::sync::OnceLock;
 
@@ -10,21 +11,28 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::analysis::Symbol;
 use crate::model::ResourceKind;
 use crate::summary::{Call, Found, Index, ResourceId, Summary};
-use crate::text::name_hash;
+use crate::text::{NameMap, closest, name_hash};
 
 #[derive(Debug, Default)]
 pub struct Links {
     usage: OnceLock<Usage>,
     triggered: OnceLock<FxHashSet<ResourceId>>,
     cycles: OnceLock<FxHashMap<ResourceId, usize>>,
+    /// For each kind, the names that lead nowhere and the resource that each comes closest to.
+    dangling: [OnceLock<Dangling>; ResourceKind::COUNT],
 }
+
+type Dangling = NameMap<Box<str>, OnceLock<Option<ResourceId>>>;
+
+/// With more dangling names times declared ones, files are missing, and a typo is not the cause.
+const MOST_COMPARISONS: usize = 1_000_000;
 
 #[derive(Debug, Default)]
 struct Usage {
     referenced: FxHashSet<(ResourceKind, u64)>,
     global_parameters: FxHashSet<u64>,
-    /// The datasets of the calls that rely on a wildcard.
-    wildcards: FxHashSet<u64>,
+    /// The datasets that some call reads with no other files picked.
+    read_as_written: FxHashSet<u64>,
     /// The kinds that some reference picks at run time or at deployment.
     computed: FxHashSet<ResourceKind>,
     /// Whether a broken file may hold uses that cannot be seen.
@@ -46,9 +54,9 @@ impl Links {
             && [name, ""].iter().all(|it| !usage.global_parameters.contains(&name_hash(it)))
     }
 
-    /// Whether some activity looks for the wildcard in a dataset's path as it is written.
-    pub fn is_wildcard_relied_on(&self, index: &Index, dataset: Found<'_>) -> bool {
-        self.usage(index).wildcards.contains(&name_hash(dataset.offer.key()))
+    /// Whether some activity reads a dataset's own path, and picks no other files.
+    pub fn is_path_read_as_written(&self, index: &Index, dataset: Found<'_>) -> bool {
+        self.usage(index).read_as_written.contains(&name_hash(dataset.offer.key()))
     }
 
     fn usage(&self, index: &Index) -> &Usage {
@@ -57,8 +65,8 @@ impl Links {
             for Found { summary, offer, .. } in index.resources() {
                 usage.is_partial |= !offer.is_defined && !offer.kind.is_opaque();
                 for call in &summary.calls {
-                    let relied_on = call.name.as_ref().filter(|_| call.relies_on_wildcard);
-                    usage.wildcards.extend(relied_on.map(|name| name_hash(&name.text)));
+                    let read = call.name.as_ref().filter(|_| call.reads_path_as_written);
+                    usage.read_as_written.extend(read.map(|name| name_hash(&name.text)));
                     match &call.name {
                         Some(name) => usage.referenced.insert((call.target, name_hash(&name.text))),
                         None => usage.computed.insert(call.target),
@@ -91,6 +99,24 @@ impl Links {
         usage.is_partial
             || usage.computed.contains(&ResourceKind::Pipeline)
             || reached.contains(&resource)
+    }
+
+    /// The resource that a name which leads nowhere most likely stands for.
+    pub fn closest<'a>(
+        &self,
+        index: &'a Index,
+        kind: ResourceKind,
+        name: &str,
+    ) -> Option<Found<'a>> {
+        let dangling = self.dangling[kind as usize].get_or_init(|| {
+            let calls = index.resources().flat_map(|it| &it.summary.calls);
+            let names = calls.filter(|it| it.target == kind).filter_map(|it| it.name.as_ref());
+            let dangling = names.filter(|name| index.all_named(kind, &name.text).next().is_none());
+            dangling.map(|name| (name.text.clone(), OnceLock::new())).collect()
+        });
+        let is_worthwhile = dangling.len() * index.count(kind) <= MOST_COMPARISONS;
+        let search = || Some(closest(name, index.of_kind(kind), |it| it.offer.key())?.id);
+        dangling.get(name).filter(|_| is_worthwhile)?.get_or_init(search).map(|id| index.get(id))
     }
 
     /// Whether two pipelines each lead to the other through calls that nothing can stop.
@@ -128,7 +154,7 @@ pub(super) fn are_alike<'a>(old: &[Summary], new: impl Iterator<Item = Found<'a>
                 it.target,
                 it.name.as_ref().map(|name| name_hash(&name.text)),
                 summary.always_makes(it),
-                it.relies_on_wildcard,
+                it.reads_path_as_written,
             )
         };
         let calls: Vec<_> = summary.calls.iter().map(call).collect();

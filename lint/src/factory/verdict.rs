@@ -103,7 +103,7 @@ fn name_subject(finding: &mut Finding, summaries: &[&Summary]) {
             .map(|it| it.name.text.clone()),
     );
     if subject.elements.is_empty() {
-        let parameters = &summary.offer.parameters.known;
+        let parameters = &summary.offer.parameters;
         let at = parameters.binary_search_by_key(&finding.span, |it| it.name.span);
         subject.elements.extend(at.ok().map(|at| parameters[at].name.text.clone()));
     }

@@ -1,10 +1,12 @@
 //! What rules report, in terms that the terminal, CI and editors can all show.
 
 pub mod edit;
+mod suggest;
 
 use std::fmt;
 
 pub use edit::Edit;
+pub use suggest::Candidate;
 
 use crate::rules::Rule;
 use crate::text::{FileId, Location, Span};
@@ -51,6 +53,8 @@ pub struct Finding {
     /// No configuration raises the severity above this.
     pub(crate) ceiling: Severity,
     pub(crate) applies_when_inactive: bool,
+    /// Whether so many of its kind came before it that no search for what was meant is made.
+    pub(crate) is_in_flood: bool,
 }
 
 /// What a finding is in, by name. Unlike its line, this survives the Studio rewriting the file.
@@ -151,11 +155,5 @@ impl Finding {
             self.fixes.push(Fix { title, is_safe, edits });
         }
         self
-    }
-
-    /// "Did you mean", with the edit that takes the suggestion.
-    pub fn suggest(&mut self, name: &str, edit: Edit) -> &mut Self {
-        self.help(format!("did you mean `{name}`?"))
-            .unsafe_fix(format!("Change to `{name}`"), [edit])
     }
 }

@@ -49,8 +49,8 @@ pub(super) fn read<'a>(
     flow: Found<'a>,
     passed: Member<'a>,
 ) -> Option<FlowArgument<'a>> {
-    let (offer, parameters) = (flow.offer.flow.as_deref()?, &flow.offer.parameters.known);
-    let position = parameters.iter().position(|it| it.name.is(passed.key.text))?;
+    let offer = flow.offer.flow.as_deref()?;
+    let position = flow.offer.parameters.position(passed.key.text)?;
     let wanted = offer.parameter_types[position];
     let text =
         unwrap_expression(passed.value).text().filter(|it| !it.as_str().trim().is_empty())?;
@@ -78,7 +78,7 @@ pub(super) fn read<'a>(
         }
         _ => judge(text, wanted, passed.value, flow, analysis.arena)?,
     };
-    let declared = parameters[position].name.span;
+    let declared = flow.offer.parameters[position].name.span;
     Some(FlowArgument { name: passed.key, value: passed.value, text, wanted, declared, form })
 }
 
@@ -203,7 +203,7 @@ fn has_hole(name: Name<'_>) -> bool {
 }
 
 fn parameters_of<'a>(flow: Found<'a>, offer: &FlowOffer, arena: &'a Bump) -> &'a [Parameter<'a>] {
-    let declared = flow.offer.parameters.known.iter().zip(&offer.parameter_types);
+    let declared = flow.offer.parameters.iter().zip(&offer.parameter_types);
     arena.alloc_slice_fill_iter(declared.map(|(parameter, ty)| Parameter {
         name: Name { text: &parameter.name.text, span: Span::default() },
         ty: Type::Plain(*ty),

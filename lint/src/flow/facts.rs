@@ -42,7 +42,7 @@ pub struct Step<'a> {
     /// Its position in [`super::Flow::entries`].
     pub(super) entry: Option<usize>,
     pub(super) streams: Range<u32>,
-    pub(super) branch_index: NameIndex<'a>,
+    pub(super) branch_index: NameIndex,
     pub(super) uses: Range<u32>,
 }
 
@@ -169,15 +169,6 @@ pub struct Unresolved<'a> {
     pub name: Name<'a>,
     pub step: Option<StepId>,
     pub problem: Problem<'a>,
-    /// Finding what was meant costs a pass over all candidates, so only the first few get that.
-    pub(super) is_early: bool,
-}
-
-impl Unresolved<'_> {
-    /// The candidates that are worth searching for what was meant.
-    pub fn among<I: IntoIterator>(&self, candidates: I) -> std::iter::Take<I::IntoIter> {
-        candidates.into_iter().take(if self.is_early { usize::MAX } else { 0 })
-    }
 }
 
 #[derive(Clone, Copy, Debug)]

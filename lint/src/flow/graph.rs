@@ -137,8 +137,7 @@ impl<'a> Flow<'a> {
     /// A statement with a syntax error has that one finding.
     pub(super) fn fail(&mut self, name: Name<'a>, step: Option<StepId>, problem: Problem<'a>) {
         if !step.map_or(!self.is_sound(), |step| self[step].statement.is_broken) {
-            let is_early = self.unresolved.len() < 100;
-            self.unresolved.push(Unresolved { name, step, problem, is_early });
+            self.unresolved.push(Unresolved { name, step, problem });
         }
     }
 }

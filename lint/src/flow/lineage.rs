@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::{ColumnId, Flow, Step, StepId, Target, Unresolved};
+use super::{ColumnId, Flow, Step, StepId, Target};
 
 /// How a column failed to reach a step.
 pub struct Loss {
@@ -45,10 +45,10 @@ impl<'a> Flow<'a> {
     }
 
     /// The nearest place upstream of a step at which a column of this name was lost.
-    pub fn loss_of(&self, missing: &Unresolved<'_>, step: &Step<'a>) -> Option<Loss> {
+    pub fn loss_of(&self, name: &str, step: &Step<'a>) -> Option<Loss> {
         /// Keeps the cost of explaining one mistake constant.
         const MOST_STEPS: usize = 100;
-        let key = *self.column_keys.get(missing.name.text).filter(|_| missing.is_early)?;
+        let key = *self.column_keys.get(name)?;
         let mut pending = VecDeque::from([step]);
         let mut seen = FxHashSet::default();
         while let Some(step) = pending.pop_front().filter(|_| seen.len() < MOST_STEPS) {

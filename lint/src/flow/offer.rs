@@ -100,7 +100,7 @@ impl Flow<'_> {
             has_default: parameter.default.is_some(),
             is_secure: false,
         });
-        Names { known: known.collect(), is_complete: self.has_all_parameters() }
+        Names::new(known.collect(), self.has_all_parameters())
     }
 
     /// It leaves out whatever was learnt from other resources.

@@ -30,7 +30,7 @@ pub(super) struct Resolver<'a, 'f> {
     pub key_count: u32,
     pub parameters: NameMap<&'a str, u32>,
     /// For each struct whose fields were searched.
-    pub field_indexes: FxHashMap<*const Field<'a>, NameIndex<'a>>,
+    pub field_indexes: FxHashMap<*const Field<'a>, NameIndex>,
     /// How many more columns may be tracked.
     pub budget: usize,
 

@@ -3,7 +3,7 @@
 
 use super::argument::{self, FlowArgument};
 use super::{Endpoint, FlowOffer, Target as FlowTarget};
-use crate::analysis::{Access, Analysis, Reference, Spelling, Symbol, Target, Use};
+use crate::analysis::{Analysis, Reference, Symbol, Target, Use};
 use crate::model::{ActivityId, ResourceKind};
 use crate::summary::Found;
 use crate::syntax::json::Json;
@@ -92,19 +92,8 @@ impl<'a> FlowRun<'a> {
     }
 
     fn add_uses(&self, uses: &mut Vec<Use<'a>>) {
-        let mut add = |symbol, name, target| {
-            let (spelling, access, activity) = (Spelling::Json, Access::Read, Some(self.activity));
-            uses.push(Use {
-                symbol,
-                name,
-                spelling,
-                access,
-                target,
-                activity,
-                site: None,
-                is_guarded: false,
-            });
-        };
+        let mut add =
+            |symbol, name, target| uses.push(Use::plain(self.activity, symbol, name, target));
         for step in BY_STEP.iter().flat_map(|key| self.json.get(key).members()).map(|it| it.key) {
             let target = match self.offer.endpoint(step.text) {
                 Some(endpoint) => Target::Foreign(self.flow.at(endpoint.name.span)),
@@ -114,7 +103,7 @@ impl<'a> FlowRun<'a> {
             add(Symbol::FlowStep(self.activity, None), step, target);
         }
         let declared = |callee: Found<'_>, name: Name<'_>| {
-            Some(Target::Foreign(callee.at(callee.offer.parameter(name.text)?.name.span)))
+            Some(Target::Foreign(callee.at(callee.offer.parameters.named(name.text)?.name.span)))
         };
         let of_steps = self.lists.iter().filter(|list| list.endpoint.is_some());
         let keys = of_steps.flat_map(|list| list.given.members().map(|it| (list.callee, it.key)));

@@ -44,7 +44,7 @@ pub struct Declarations<'a> {
     /// The object or array that holds them; absent if there is none.
     pub json: Json<'a>,
     items: Vec<Declaration<'a>>,
-    index: NameIndex<'a>,
+    index: NameIndex,
 }
 
 impl<'a> Declarations<'a> {

@@ -22,7 +22,7 @@ pub struct Activities<'a> {
     pub bodies: Vec<Body<'a>>,
     /// False if an activity, a list of them or a name is an unknown value.
     pub is_complete: bool,
-    index: NameIndex<'a>,
+    index: NameIndex,
     pub(super) run_order: Vec<ActivityId>,
     pub(super) upstream: OnceCell<Option<Upstream>>,
     pub(super) scenarios: OnceCell<Option<Scenarios>>,

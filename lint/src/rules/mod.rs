@@ -89,6 +89,9 @@ pub enum Check {
     Ignores(fn(&[UnusedIgnore<'_>], &mut Report)),
 }
 
+/// More related places than these tell nothing new.
+const MOST_RELATED: usize = 8;
+
 pub(crate) const PIPELINES: &[ResourceKind] = &[ResourceKind::Pipeline];
 
 /// The kinds of resource that can hold expressions.
@@ -115,6 +118,11 @@ impl Rule {
         GROUPS.iter().flat_map(|group| group.rules).copied()
     }
 
+    /// Whether its finding means that nothing else in the file was checked.
+    pub fn hides_others(&self) -> bool {
+        files::HIDING_OTHERS.contains(&self)
+    }
+
     pub fn named(name: &str) -> Option<&'static Self> {
         Self::all().find(|rule| rule.name == name)
     }
@@ -139,6 +147,3 @@ impl fmt::Debug for Rule {
         formatter.write_str(self.name)
     }
 }
-
-/// More related places than these tell nothing new.
-const MOST_RELATED: usize = 8;

@@ -2,6 +2,7 @@ use super::Rule;
 use crate::finding::{Finding, Severity, Subject};
 use crate::text::Span;
 
+/// Nobody reads so many findings of one rule in one resource.
 const MOST_SUGGESTIONS: usize = 200;
 
 /// Collects the findings of the rule that is running.
@@ -16,14 +17,9 @@ impl Report {
         Self { rule, severity: rule.severity, findings: Vec::new() }
     }
 
-    /// How many names to search for a suggestion: none among so many findings that nobody reads
-    /// them, where it would cost their number times that of the names.
-    pub fn reach(&self) -> usize {
-        let far_back = self.findings.iter().nth_back(MOST_SUGGESTIONS - 1);
-        if far_back.is_some_and(|it| it.rule == self.rule) { 0 } else { usize::MAX }
-    }
-
     pub fn add(&mut self, span: Span, message: impl Into<String>) -> &mut Finding {
+        let far_back = self.findings.iter().nth_back(MOST_SUGGESTIONS - 1);
+        let is_in_flood = far_back.is_some_and(|it| it.rule == self.rule);
         self.findings.push_mut(Finding {
             rule: self.rule,
             severity: self.severity,
@@ -37,6 +33,7 @@ impl Report {
             subject: Subject::default(),
             ceiling: Severity::Error,
             applies_when_inactive: false,
+            is_in_flood,
         })
     }
 }

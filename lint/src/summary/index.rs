@@ -3,8 +3,9 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Call, Offer, Summary};
+use super::{Call, Label, Offer, Summary};
 use crate::config::Config;
+use crate::finding::Candidate;
 use crate::model::{Context, Coverage, Format, ResourceKind};
 use crate::text::{FileId, Location, NameMap, Span, name_hash};
 
@@ -22,10 +23,15 @@ pub struct Found<'a> {
     pub offer: &'a Offer,
 }
 
-impl Found<'_> {
+impl<'a> Found<'a> {
     /// A span of its file, as a place in the factory.
     pub fn at(self, span: Span) -> Location {
         Location { file: self.id.file, span }
+    }
+
+    /// One of its names, as a suggestion in another file.
+    pub fn candidate(self, name: &'a Label) -> Candidate<'a> {
+        Candidate { text: &name.text, place: Some((Some(self.id.file), name.span)) }
     }
 
     pub fn location(self) -> Location {
@@ -38,11 +44,14 @@ impl Found<'_> {
 pub struct Question(u64);
 
 impl Question {
+    /// What the Fabric item around a file is called.
+    pub const IDENTITY: Self = Self::all(ResourceKind::Item);
+
     pub(super) fn named(kind: ResourceKind, key: &str) -> Self {
         Self(name_hash(key) ^ kind as u64)
     }
 
-    pub(super) fn all(kind: ResourceKind) -> Self {
+    pub(super) const fn all(kind: ResourceKind) -> Self {
         Self(kind as u64)
     }
 }
@@ -65,13 +74,12 @@ pub struct Index {
 }
 
 impl Index {
-    pub fn add_file(&mut self, path: PathBuf, format: Format) -> FileId {
+    pub fn add_file(&mut self, path: PathBuf, format: Format) {
         let id = FileId(self.files.len() as u32);
         if let (Format::FabricPlatform, Some(folder)) = (format, path.parent()) {
             self.items_by_folder.insert(folder.to_owned(), id);
         }
         self.files.push(File { path, format, summaries: Vec::new() });
-        id
     }
 
     pub fn path(&self, file: FileId) -> &Path {
@@ -137,6 +145,11 @@ impl Index {
         let found =
             entries.flat_map(move |(key, ids)| ids.iter().map(move |id| (key, self.get(*id))));
         found.filter(|(key, it)| crate::text::same_name(key, it.offer.key())).map(|(_, it)| it)
+    }
+
+    /// How many names and ids the resources of a kind go by.
+    pub fn count(&self, kind: ResourceKind) -> usize {
+        self.by_key[kind as usize].len()
     }
 
     /// Every resource that goes by this name or id. More than one is a mistake.

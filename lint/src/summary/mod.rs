@@ -3,6 +3,7 @@
 mod address;
 mod files;
 mod index;
+mod names;
 mod neighbours;
 
 use std::fmt;
@@ -11,38 +12,14 @@ pub use address::Address;
 use adflint_schemas::Kinds;
 pub use files::DatasetFiles;
 pub use index::{Found, Index, Question, ResourceId};
+pub use names::{Label, Labelled, Names};
 pub use neighbours::Neighbours;
 
 use crate::analysis::Symbol;
 use crate::config::WrittenIgnore;
 use crate::flow::FlowOffer;
 use crate::model::{ActivityKind, ResourceKind};
-use crate::text::{Name, Span, same_name};
-
-/// A [`Name`] that owns its text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Label {
-    pub text: Box<str>,
-    pub span: Span,
-}
-
-impl Label {
-    pub fn is(&self, name: &str) -> bool {
-        same_name(&self.text, name)
-    }
-}
-
-impl From<Name<'_>> for Label {
-    fn from(name: Name<'_>) -> Self {
-        Self { text: name.text.into(), span: name.span }
-    }
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
-}
+use crate::text::{Span, closest};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
@@ -76,19 +53,6 @@ pub struct Offer {
     pub address: Address,
 }
 
-/// A list that may be known only in part.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Names<T> {
-    pub known: Vec<T>,
-    pub is_complete: bool,
-}
-
-impl<T> Default for Names<T> {
-    fn default() -> Self {
-        Self { known: Vec::new(), is_complete: false }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
     pub name: Label,
@@ -111,8 +75,8 @@ pub struct Call {
     pub name: Option<Label>,
     pub certainty: Certainty,
     pub arguments: Names<Argument>,
-    /// Whether it uses a dataset whose path has a wildcard, and picks no files of its own.
-    pub relies_on_wildcard: bool,
+    /// Whether it reads a dataset and picks no files of its own.
+    pub reads_path_as_written: bool,
     /// The position of the calling activity in [`Summary::activities`].
     pub activity: Option<u32>,
 }
@@ -182,14 +146,32 @@ impl Offer {
         }
     }
 
+    /// The parameters with no default that a call with these arguments leaves out. One that is only
+    /// misspelt is not among them, as that is another mistake.
+    pub fn missing_from<'a>(&self, given: impl Iterator<Item = &'a str>) -> Vec<&Label> {
+        /// A call with more unknown arguments is meant for another resource.
+        const MOST_TYPOS: usize = 100;
+        let (mut is_given, mut unknown) = (vec![false; self.parameters.len()], Vec::new());
+        for name in given {
+            match self.parameters.position(name) {
+                Some(position) => is_given[position] = true,
+                None => unknown.push(name),
+            }
+        }
+        let is_misspelt = |it: &Label| {
+            unknown.len() > MOST_TYPOS || closest(&it.text, &unknown, |it| it).is_some()
+        };
+        // Of two parameters with one name, arguments go to the first.
+        let is_given =
+            |it: &Label| self.parameters.position(&it.text).is_some_and(|at| is_given[at]);
+        let required = self.parameters.iter().filter(|it| !it.has_default).map(|it| &it.name);
+        required.filter(|it| !is_given(it) && !is_misspelt(it)).collect()
+    }
+
     /// What references call it by: in Fabric mostly its id, otherwise its name.
     pub fn key(&self) -> &str {
         let id = self.id.as_ref().filter(|_| self.kind != ResourceKind::VariableLibrary);
         &id.unwrap_or(&self.name).text
-    }
-
-    pub fn parameter(&self, name: &str) -> Option<&Parameter> {
-        self.parameters.known.iter().find(|parameter| parameter.name.is(name))
     }
 }
 
@@ -222,8 +204,20 @@ impl Summary {
     }
 }
 
-impl Call {
-    pub fn argument(&self, name: &str) -> Option<&Argument> {
-        self.arguments.known.iter().find(|argument| argument.name.is(name))
+impl Labelled for Parameter {
+    fn label(&self) -> &Label {
+        &self.name
+    }
+}
+
+impl Labelled for Typed {
+    fn label(&self) -> &Label {
+        &self.name
+    }
+}
+
+impl Labelled for Argument {
+    fn label(&self) -> &Label {
+        &self.name
     }
 }

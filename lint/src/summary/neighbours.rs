@@ -38,7 +38,7 @@ impl<'a> Neighbours<'a> {
         if !matches!(self.index.format(self.file), Format::FabricContent(_)) {
             return None;
         }
-        self.note(Question::all(ResourceKind::Item));
+        self.note(Question::IDENTITY);
         let offer = self.index.item_around(self.file)?.offer;
         Some(Identity { name: &offer.name.text, id: offer.id.as_ref().map(|id| &*id.text) })
     }

@@ -17,4 +17,4 @@ pub use placeholder::has_placeholder;
 pub use prose::{counted, in_code_list};
 pub use search::{contains_any, find_word};
 pub use span::{FileId, Location, Name, Span};
-pub use suggest::{closest, near_miss};
+pub use suggest::{closest, is_near_miss, near_miss};

@@ -87,6 +87,10 @@ impl<K: AsRef<str>, V> NameMap<K, V> {
         Some(entry.ok()?.remove().0.1)
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -110,26 +114,28 @@ impl<K: AsRef<str>, V> FromIterator<(K, V)> for NameMap<K, V> {
 }
 
 /// Finds a name's position in a list: by scanning, or by hashing once the list is long.
-#[derive(Debug, Default)]
-pub struct NameIndex<'a>(NameMap<&'a str, usize>);
+#[derive(Clone, Debug, Default)]
+pub struct NameIndex(Option<Box<NameMap<Box<str>, usize>>>);
 
-impl<'a> NameIndex<'a> {
+impl NameIndex {
     const WORTH_HASHING: usize = 48;
 
-    pub fn new(names: impl ExactSizeIterator<Item = &'a str>) -> Self {
-        if names.len() < Self::WORTH_HASHING {
-            return Self::default();
-        }
-        Self(names.zip(0..).collect())
+    pub fn new<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Self {
+        let is_long = names.len() >= Self::WORTH_HASHING;
+        Self(is_long.then(|| Box::new(names.map(Box::from).zip(0..).collect())))
     }
 
     /// `names` must be those that the index was made from.
     #[inline]
-    pub fn position(&self, name: &str, mut names: impl Iterator<Item = &'a str>) -> Option<usize> {
-        if self.0.is_empty() {
-            return names.position(|candidate| same_name(candidate, name));
+    pub fn position<'a>(
+        &self,
+        name: &str,
+        mut names: impl Iterator<Item = &'a str>,
+    ) -> Option<usize> {
+        match &self.0 {
+            Some(positions) => positions.get(name).copied(),
+            None => names.position(|candidate| same_name(candidate, name)),
         }
-        self.0.get(name).copied()
     }
 }
 

@@ -1,9 +1,9 @@
 //! "Did you mean": finding the name that a typo was meant to be.
 
-/// Longer text is no typo of a name, and edit distance is quadratic.
+use rapidfuzz::distance::osa::{Args, BatchComparator};
+
+/// Longer text is no typo of a name.
 const LONGEST_NAME: usize = 260;
-/// As many resources as a factory can hold. The bound keeps the cost of one suggestion constant.
-const MOST_CANDIDATES: usize = 5000;
 
 /// The candidate that a name known to be wrong most likely stands for: one that differs in case
 /// only, or else the nearest within a third of the name's length.
@@ -24,6 +24,10 @@ pub fn near_miss<T>(
     nearest_within((name.len() / 4).min(2), name, candidates, spelling)
 }
 
+pub fn is_near_miss(name: &str, other: &str) -> bool {
+    near_miss(name, [other], |it| it).is_some()
+}
+
 fn nearest_within<T>(
     edits: usize,
     name: &str,
@@ -33,43 +37,28 @@ fn nearest_within<T>(
     if name.len() > LONGEST_NAME {
         return None;
     }
-    let name = name.to_lowercase();
-    let letters = letter_counts(&name);
+    let comparator = std::cell::LazyCell::new(|| BatchComparator::new(lower_case(name)));
     let mut best: Option<(usize, T)> = None;
-    for candidate in candidates.into_iter().take(MOST_CANDIDATES) {
+    for candidate in candidates {
         let limit = best.as_ref().map_or(edits, |(distance, _)| *distance);
         let other = spelling(&candidate);
-        if other.len().abs_diff(name.len()) > limit || fewest_edits(&letters, other) > limit {
+        if other.len().abs_diff(name.len()) > limit {
             continue;
         }
-        let distance = strsim::osa_distance(&name, &other.to_lowercase());
-        // Ties go to the alphabet, so that the order of the candidates never shows.
-        let is_better = match &best {
-            Some((least, holder)) => (distance, other) < (*least, spelling(holder)),
-            None => distance <= edits,
+        let within = Args::default().score_cutoff(limit);
+        let Some(distance) = comparator.distance_with_args(lower_case(other), &within) else {
+            continue;
         };
-        if is_better {
+        // Ties go to the alphabet, so that the order of the candidates never shows.
+        if best.as_ref().is_none_or(|(least, it)| (distance, other) < (*least, spelling(it))) {
             best = Some((distance, candidate));
         }
     }
     best.map(|(_, candidate)| candidate)
 }
 
-type LetterCounts = [u8; 64];
-
-fn letter_counts(name: &str) -> LetterCounts {
-    let mut counts = [0_u8; 64];
-    for byte in name.bytes().filter(u8::is_ascii) {
-        let count = &mut counts[usize::from(byte.to_ascii_uppercase() % 64)];
-        *count = count.saturating_add(1);
-    }
-    counts
-}
-
-/// A cheap lower bound of the edit distance: an edit changes at most two of the counts.
-fn fewest_edits(letters: &LetterCounts, other: &str) -> usize {
-    let pairs = letters.iter().zip(letter_counts(other));
-    pairs.map(|(a, b)| usize::from(a.abs_diff(b))).sum::<usize>().div_ceil(2)
+fn lower_case(name: &str) -> impl DoubleEndedIterator<Item = char> + Clone {
+    name.chars().map(|it| it.to_lowercase().next().unwrap_or(it))
 }
 
 #[cfg(test)]

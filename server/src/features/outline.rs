@@ -92,7 +92,7 @@ pub fn search<'a>(factories: &'a [Factory], query: &str) -> Vec<Match<'a>> {
             let is_item_content = offer.id.is_some() && offer.name.span.is_empty();
             let own = (!is_item_content).then_some((&offer.name, Icon::Resource));
             let activities = summary.activities.iter().map(|it| (&it.name, Icon::Activity));
-            let parameters = offer.parameters.known.iter().map(|it| (&it.name, Icon::Parameter));
+            let parameters = offer.parameters.iter().map(|it| (&it.name, Icon::Parameter));
             for (name, icon) in own.into_iter().chain(activities).chain(parameters) {
                 let found = Match { factory, resource, name, icon };
                 matches.extend(looseness(&name.text, &query).map(|rank| (rank, found)));

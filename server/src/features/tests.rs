@@ -226,7 +226,7 @@ proptest! {
         let start = whole.floor_char_boundary(start.index(whole.len()));
         let text = [&whole[..start], &typed, &whole[whole.floor_char_boundary(start + length)..]].concat();
         workspace.open(path.as_ref(), &text);
-        workspace.refresh().unwrap();
+        workspace.refresh();
         let view = workspace.view(path.as_ref()).unwrap();
         let tokens = highlight::highlight(view, EVERYTHING);
         prop_assert!(tokens.is_sorted_by(|a, b| a.0.end <= b.0.start));

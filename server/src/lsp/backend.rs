@@ -1,5 +1,7 @@
 //! Each message of the protocol, handed to the queue.
 
+use std::ops::ControlFlow;
+
 use tower_lsp::jsonrpc::Result;
 use tower_lsp::lsp_types::*;
 use tower_lsp::{Client, LanguageServer};
@@ -8,6 +10,7 @@ use super::capabilities::Abilities;
 use super::document::path_of;
 use super::queue::Queue;
 use super::session::Session;
+use crate::workspace::Need;
 
 pub struct Backend(Queue<Session>);
 
@@ -20,20 +23,59 @@ impl Backend {
         &self,
         params: TextDocumentPositionParams,
     ) -> Result<Option<serde_json::Value>> {
-        self.answer(params, Session::picture).await
+        self.answer_when(Need::Everything, params, Session::picture).await
     }
 
+    /// For what is in one file, or is looked up by name. In the midst of a change to many files, the
+    /// answer rests on what has been read of them so far.
     async fn answer<P: Send + 'static, T: Send + 'static>(
         &self,
         params: P,
         answer: fn(&Session, P) -> T,
     ) -> Result<T> {
         let job = move |session: &mut Session| {
-            session.refresh();
+            session.advance(&Need::Offers);
             answer(session, params)
         };
         self.0.ask(job).await
     }
+
+    /// For what must not miss a use in any file. Later edits wait, since they would move the cursor.
+    async fn answer_from_all<P: Send + 'static, T: Send + 'static>(
+        &self,
+        params: P,
+        answer: fn(&Session, P) -> T,
+    ) -> Result<T> {
+        let job = move |session: &mut Session| {
+            while !session.advance(&Need::Everything) {}
+            answer(session, params)
+        };
+        self.0.ask(job).await
+    }
+
+    /// For findings, which must be exact but can wait. Other messages pass between the steps.
+    async fn answer_when<P: Send + 'static, T: Send + 'static>(
+        &self,
+        need: Need,
+        mut params: P,
+        answer: fn(&Session, P) -> T,
+    ) -> Result<T> {
+        loop {
+            let need = need.clone();
+            let job = move |session: &mut Session| match session.advance(&need) {
+                true => ControlFlow::Break(answer(session, params)),
+                false => ControlFlow::Continue(params),
+            };
+            match self.0.ask(job).await? {
+                ControlFlow::Break(answer) => return Ok(answer),
+                ControlFlow::Continue(unanswered) => params = unanswered,
+            }
+        }
+    }
+}
+
+fn findings_of(document: &TextDocumentIdentifier) -> Need {
+    Need::FindingsOf(path_of(&document.uri).unwrap_or_default())
 }
 
 fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
@@ -89,14 +131,14 @@ impl LanguageServer for Backend {
         &self,
         params: DocumentDiagnosticParams,
     ) -> Result<DocumentDiagnosticReportResult> {
-        self.answer(params, Session::pull_document).await
+        self.answer_when(findings_of(&params.text_document), params, Session::pull_document).await
     }
 
     async fn workspace_diagnostic(
         &self,
         params: WorkspaceDiagnosticParams,
     ) -> Result<WorkspaceDiagnosticReportResult> {
-        self.answer(params, Session::pull_workspace).await
+        self.answer_when(Need::Everything, params, Session::pull_workspace).await
     }
 
     async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
@@ -104,7 +146,7 @@ impl LanguageServer for Backend {
         let job = |session: &mut Session| {
             let path = path_of(&params.text_document_position.text_document.uri);
             if !path.is_some_and(|path| session.workspace.is_fresh_around(&path)) {
-                session.refresh();
+                session.advance(&Need::Offers);
             }
             session.complete(params)
         };
@@ -131,7 +173,7 @@ impl LanguageServer for Backend {
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
-        self.answer(params, Session::references).await
+        self.answer_from_all(params, Session::references).await
     }
 
     async fn document_highlight(
@@ -166,7 +208,7 @@ impl LanguageServer for Backend {
         &self,
         params: CallHierarchyIncomingCallsParams,
     ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
-        self.answer(params, Session::incoming).await
+        self.answer_from_all(params, Session::incoming).await
     }
 
     async fn outgoing_calls(
@@ -177,7 +219,7 @@ impl LanguageServer for Backend {
     }
 
     async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
-        self.answer(params, Session::fixes).await
+        self.answer_when(findings_of(&params.text_document), params, Session::fixes).await
     }
 
     async fn prepare_rename(
@@ -188,7 +230,7 @@ impl LanguageServer for Backend {
     }
 
     async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
-        self.answer(params, Session::rename).await?
+        self.answer_from_all(params, Session::rename).await?
     }
 
     async fn semantic_tokens_full(

@@ -62,9 +62,10 @@ async fn work<S: State>(mut state: S, mut jobs: mpsc::UnboundedReceiver<Job<S>>)
     loop {
         deadline = state.settling_delay().map(|it| deadline.unwrap_or_else(|| Instant::now() + it));
         let job = match deadline {
-            Some(due) => {
-                timeout_at(due, jobs.recv()).await.unwrap_or_else(|_| Some(Box::new(S::settle)))
-            }
+            Some(due) => timeout_at(due, jobs.recv()).await.unwrap_or_else(|_| {
+                deadline = None;
+                Some(Box::new(S::settle))
+            }),
             None => jobs.recv().await,
         };
         let Some(job) = job else { return };

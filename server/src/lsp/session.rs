@@ -14,12 +14,14 @@ use super::capabilities::Abilities;
 use super::document::{Document, path_of};
 use super::queue::{Queue, State};
 use crate::features::View;
-use crate::workspace::{Stamps, Watch, Workspace};
+use crate::workspace::{Need, Stamps, Watch, Workspace};
 
 /// Long enough to gather the files of a branch switch, too short to be noticed.
 const BEFORE_PUSHING: Duration = Duration::from_millis(10);
 /// An editor that pulls has the edited file's diagnostics by then, and is only told of the others.
 const BEFORE_REFRESHING: Duration = Duration::from_millis(100);
+/// Lets requests in while a large change is worked through.
+const BETWEEN_STEPS: Duration = Duration::from_micros(100);
 
 pub struct Session {
     pub workspace: Workspace,
@@ -32,9 +34,9 @@ pub struct Session {
     /// The editor's own spelling of each open file's URI, and its version.
     open: FxHashMap<PathBuf, (Url, i32)>,
     watches: FxHashMap<PathBuf, Option<Watch>>,
-    /// The last reason why the folders could not be searched or a configuration read, so that it is shown once.
-    trouble: Option<String>,
-    is_settled: bool,
+    shown_trouble: Option<String>,
+    /// Set while there are changes that the editor has not been told of.
+    settling_delay: Option<Duration>,
 }
 
 impl Session {
@@ -56,8 +58,8 @@ impl Session {
             outbox,
             open: FxHashMap::default(),
             watches: FxHashMap::default(),
-            trouble: None,
-            is_settled: true,
+            shown_trouble: None,
+            settling_delay: None,
         }
     }
 
@@ -95,17 +97,20 @@ impl Session {
     }
 
     pub fn unsettle(&mut self) {
-        self.is_settled = false;
+        let pulls = self.abilities.pulls_diagnostics;
+        self.settling_delay.get_or_insert(if pulls { BEFORE_REFRESHING } else { BEFORE_PUSHING });
     }
 
-    /// Catches up with all changes. Watching comes first, so that none slips in between.
-    pub fn refresh(&mut self) {
+    /// As [`Workspace::advance`]. Watching comes first, so that no change slips in between.
+    pub fn advance(&mut self, need: &Need) -> bool {
         self.watch();
-        let trouble = self.workspace.refresh().err().map(|error| error.to_string());
-        if let Some(trouble) = trouble.filter(|it| self.trouble.as_ref() != Some(it)) {
-            self.warn(&trouble);
-            self.trouble = Some(trouble);
+        let is_met = self.workspace.advance(need);
+        let trouble = self.workspace.trouble.as_ref().map(ToString::to_string);
+        if trouble != self.shown_trouble {
+            trouble.iter().for_each(|it| self.warn(it));
+            self.shown_trouble = trouble;
         }
+        is_met
     }
 
     fn watch(&mut self) {
@@ -177,15 +182,16 @@ impl Queue<Session> {
 
 impl State for Session {
     fn settling_delay(&self) -> Option<Duration> {
-        let delay =
-            if self.abilities.pulls_diagnostics { BEFORE_REFRESHING } else { BEFORE_PUSHING };
-        (!self.is_settled).then_some(delay)
+        self.settling_delay
     }
 
     fn settle(&mut self) {
-        self.is_settled = true;
-        self.refresh();
-        // The refresh may have found a factory outside the folders.
+        self.settling_delay = None;
+        if !self.advance(&Need::Everything) {
+            self.settling_delay = Some(BETWEEN_STEPS);
+            return;
+        }
+        // That may have found a factory outside the folders.
         self.watch();
         let changed = self.workspace.changed_since(&self.announced);
         self.announced.clone_from(self.workspace.stamps());

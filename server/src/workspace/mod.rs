@@ -1,6 +1,7 @@
 //! The factories in the editor's folders, kept up to date with its buffers and with the disk.
-//! A change is only noted; [`Workspace::refresh`] does the work when somebody wants an answer.
+//! A change is only noted; [`Workspace::advance`] does the work when somebody wants an answer.
 
+mod advance;
 mod load;
 mod overlay;
 mod stamps;
@@ -15,8 +16,9 @@ use adflint_lint::config;
 use adflint_lint::factory::{Factory, findings_of_config};
 use adflint_lint::finding::Finding;
 use adflint_lint::text::FileId;
-use adflint_lint::workspace::{Entry, Files, discover, is_candidate};
-use load::LoadError;
+use adflint_lint::workspace::{Entry, Files, is_candidate};
+pub use advance::Need;
+pub use load::LoadError;
 pub use overlay::Overlay;
 use ropey::Rope;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -34,11 +36,13 @@ pub struct Workspace {
     /// Whether files may have come or gone.
     must_search: bool,
     is_config_new: bool,
-    /// The buffers that have changed since the last refresh.
+    /// The buffers that have changed since they were analysed.
     edited: FxHashSet<PathBuf>,
     /// How often the text of a file has changed.
     revisions: FxHashMap<PathBuf, u64>,
     stamps: OnceLock<Stamps>,
+    /// Why the last search failed. The factories that were found before it still keep up.
+    pub trouble: Option<LoadError>,
 }
 
 impl Workspace {
@@ -53,6 +57,7 @@ impl Workspace {
             edited: FxHashSet::default(),
             revisions: FxHashMap::default(),
             stamps: OnceLock::new(),
+            trouble: None,
         }
     }
 
@@ -106,14 +111,6 @@ impl Workspace {
         }
     }
 
-    /// Whether all that a file's analysis reads of other resources is up to date.
-    pub fn is_fresh_around(&self, path: &Path) -> bool {
-        let is_one_resource = |view: View<'_>| view.index().format(view.file).kind().is_some();
-        !self.must_search
-            && self.edited.iter().all(|edited| edited == path)
-            && self.view(path).is_some_and(is_one_resource)
-    }
-
     /// Tells whether the file is in a factory.
     fn touch(&mut self, path: &Path) -> bool {
         let Some(&(factory, file)) = self.homes.get(path) else { return false };
@@ -123,39 +120,8 @@ impl Workspace {
         true
     }
 
-    /// Catches up with all changes. After an error, the factories found before it still do.
-    pub fn refresh(&mut self) -> Result<(), LoadError> {
-        for path in std::mem::take(&mut self.edited) {
-            // An edit may have made a factory's file of one that was none.
-            if !self.touch(&path) && is_candidate(&path) {
-                self.must_search |= discover(&self.files, &[path]).is_ok_and(|it| !it.is_empty());
-            }
-        }
-        let searched = if std::mem::take(&mut self.must_search) { self.search() } else { Ok(()) };
-        for factory in &mut self.factories {
-            factory.refresh(&self.files);
-        }
-        searched
-    }
-
-    fn search(&mut self) -> Result<(), LoadError> {
-        let is_outside = |path: &&PathBuf| !self.folders.iter().any(|it| path.starts_with(it));
-        let outside = self.files.buffers.keys().filter(is_outside).filter(|it| is_candidate(it));
-        let folders = self.folders.iter().filter(|folder| self.files.entry(folder).is_some());
-        let paths: Vec<_> = folders.chain(outside).cloned().collect();
-        let loaded = load::load(
-            &mut self.factories,
-            &paths,
-            std::mem::take(&mut self.is_config_new),
-            &self.files,
-        );
-        self.stamps.take();
-        self.homes.clear();
-        for (position, factory) in self.factories.iter().enumerate() {
-            let home = |file| (factory.path(file).to_owned(), (position, file));
-            self.homes.extend(factory.file_ids().map(home));
-        }
-        loaded
+    fn is_config(&self, path: &Path) -> bool {
+        self.factories.iter().any(|it| it.config().path == path)
     }
 
     /// The findings in an `adflint.toml`, which can be judged if all of its folder is open.
@@ -165,7 +131,7 @@ impl Workspace {
         findings_of_config(&governed.collect::<Vec<_>>())
     }
 
-    /// A file as of the last refresh, unless it is in no factory.
+    /// A file as far as it has been analysed, unless it is in no factory.
     pub fn view(&self, path: &Path) -> Option<View<'_>> {
         let &(factory, file) = self.homes.get(path)?;
         Some(View { factory: &self.factories[factory], files: &self.files, file })

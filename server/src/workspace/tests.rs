@@ -26,6 +26,8 @@ enum Step {
     Revert,
     CopyToNewFile,
     Refresh,
+    /// Brings only the findings of one file up to date.
+    Judge,
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -34,7 +36,8 @@ fn step() -> impl Strategy<Value = Step> {
         2 => (any::<Index>(), r#"[ \nx"}]"#).prop_map(|(at, text)| Step::Type(at, text)),
         1 => Just(Step::Revert),
         1 => Just(Step::CopyToNewFile),
-        5 => Just(Step::Refresh),
+        2 => Just(Step::Refresh),
+        4 => Just(Step::Judge),
     ]
 }
 
@@ -67,7 +70,12 @@ proptest! {
             let mut path = saved.0.keys().nth(file.index(saved.0.len())).unwrap().clone();
             let text = edited(&files.0[&path], &step);
             match step {
-                Step::Refresh => live.refresh().unwrap(),
+                Step::Refresh => live.refresh(),
+                Step::Judge => {
+                    while !live.advance(&Need::FindingsOf(path.clone())) {}
+                    let one = Memory([(path, text)].into());
+                    prop_assert_eq!(findings(&live, &one), findings(&workspace(&files), &one));
+                }
                 Step::Revert => {
                     live.close(&path);
                     files.0.insert(path.clone(), saved.0[&path].clone());
@@ -81,7 +89,7 @@ proptest! {
                 }
             }
         }
-        live.refresh().unwrap();
+        live.refresh();
         prop_assert_eq!(findings(&live, &files), findings(&workspace(&files), &files));
     }
 }
@@ -94,7 +102,7 @@ fn stamps_change_only_where_the_editor_must_be_told() {
     assert!(live.changed_since(&known).is_empty());
     // The findings keep their offsets, but not their lines.
     live.open(path, &files.0[path].replacen(' ', "\n", 1));
-    live.refresh().unwrap();
+    live.refresh();
     assert_eq!(live.changed_since(&known), [path]);
 }
 
@@ -114,10 +122,31 @@ fn a_file_outside_the_folders_brings_its_factory_until_it_is_closed() {
     let (files, path) = (examples(), Path::new("/factory/factory/pipeline/LoadTables.json"));
     let mut live = Workspace::new(files.clone());
     live.open(path, &files.0[path]);
-    live.refresh().unwrap();
+    live.refresh();
     assert_eq!(live.watched_folders(), [Path::new("/factory/factory")]);
     assert!(live.view(&path.with_file_name("ImportFile.json")).is_some());
     live.close(path);
-    live.refresh().unwrap();
+    live.refresh();
     assert!(live.factories().is_empty());
+}
+
+#[test]
+fn an_edit_is_judged_at_once_and_its_many_dependants_follow_in_steps() {
+    let dataset = |kind| format!(r#"{{"name": "Orders", "properties": {{"type": "{kind}"}}}}"#);
+    let reader = r#"{"name": "Read", "properties": {"activities": [{"name": "Read", "type": "Lookup",
+        "typeProperties": {"source": {"type": "AzureSqlSource"},
+        "dataset": {"referenceName": "Orders", "type": "DatasetReference"}}}]}}"#;
+    let path = PathBuf::from("/factory/dataset/Orders.json");
+    let readers = (0..200).map(|it| (format!("/factory/pipeline/{it}.json").into(), reader.into()));
+    let mut files = Memory(readers.chain([(path.clone(), dataset("AzureSqlTable"))]).collect());
+    let mut live = workspace(&files);
+    let before = findings(&live, &files);
+
+    files.0.insert(path.clone(), dataset("Parquet"));
+    live.open(&path, &files.0[&path]);
+    assert!(live.advance(&Need::FindingsOf(path)));
+    assert!(!live.advance(&Need::Everything));
+    live.refresh();
+    assert_ne!(findings(&live, &files), before);
+    assert_eq!(findings(&live, &files), findings(&workspace(&files), &files));
 }

@@ -35,11 +35,11 @@ fn check(link: &Link<'_>, report: &mut Report) {
             .iter()
             .filter(|it| it.is_certain && !it.accepts.contains(Kinds::NULL));
         let unmet = vital.find(|demand| {
-            let parameter = &callee.offer.parameters.known[demand.parameter];
-            !parameter.has_default && call.argument(&parameter.name.text).is_none()
+            let parameter = &callee.offer.parameters[demand.parameter];
+            !parameter.has_default && !call.arguments.has(&parameter.name.text)
         });
         let (Some(demand), Some(name)) = (unmet, &call.name) else { continue };
-        let parameter = &callee.offer.parameters.known[demand.parameter].name;
+        let parameter = &callee.offer.parameters[demand.parameter].name;
         report
             .add(
                 name.span,

@@ -4,7 +4,7 @@ use crate::analysis::Analysis;
 use crate::finding::{Edit, Severity};
 use crate::model::ResourceKind;
 use crate::rules::{Check, Report, Rule, WITH_REFERENCES};
-use crate::text::{closest, in_code_list};
+use crate::text::in_code_list;
 
 pub(super) const RULE: Rule = Rule {
     name: "missing-argument",
@@ -29,20 +29,11 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         let (Some(name), Some(callee)) = (reference.name, analysis.target_of(reference)) else {
             continue;
         };
-        let mut required =
-            callee.offer.parameters.known.iter().filter(|it| !it.has_default).peekable();
-        if required.peek().is_none() || !analysis.lists_all_arguments(reference) {
+        if callee.offer.parameters.is_empty() || !analysis.lists_all_arguments(reference) {
             continue;
         }
-        let given = reference.arguments().members().map(|it| it.key);
-        // A misspelt argument has a finding of its own.
-        let unknown: Vec<_> =
-            given.clone().filter(|key| callee.offer.parameter(key.text).is_none()).collect();
-        let is_given = |name: &str| {
-            given.clone().any(|key| key.is(name)) || closest(name, &unknown, |it| it.text).is_some()
-        };
-        let missing: Vec<_> =
-            required.map(|it| &it.name).filter(|it| !is_given(&it.text)).collect();
+        let missing =
+            callee.offer.missing_from(reference.arguments().members().map(|it| it.key.text));
         let Some(first) = missing.first() else { continue };
         let message = format!(
             "{} needs a value for {}",

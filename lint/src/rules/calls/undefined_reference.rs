@@ -4,7 +4,7 @@ use crate::finding::{Edit, Severity};
 use crate::model::{Coverage, NO_ID, ResourceKind};
 use crate::rules::{Check, Link, Report, Rule, WITH_REFERENCES};
 use crate::summary::Certainty;
-use crate::text::{closest, near_miss};
+use crate::text::is_near_miss;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-reference",
@@ -48,10 +48,8 @@ fn check(link: &Link<'_>, report: &mut Report) {
         let finding = report.add(name.span, message);
         finding.doubtful_if(call.certainty == Certainty::ShouldBeHere);
         let is_whole = index.context.coverage == Coverage::Whole;
-        let near = match is_whole {
-            true => closest(&name.text, index.of_kind(kind), |it| it.offer.key()),
-            false => near_miss(&name.text, index.of_kind(kind), |it| it.offer.key()),
-        };
+        let near = link.links.closest(index, kind, &name.text);
+        let near = near.filter(|it| is_whole || is_near_miss(&name.text, it.offer.key()));
         if !is_whole {
             finding.at_most(if near.is_some() { Severity::Warning } else { Severity::Info });
         }

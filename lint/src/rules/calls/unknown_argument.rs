@@ -1,9 +1,5 @@
-use std::cell::LazyCell;
-
-use crate::finding::{Edit, Severity};
+use crate::finding::Severity;
 use crate::rules::{Check, Link, Report, Rule, WITH_REFERENCES};
-use crate::summary::Label;
-use crate::text::{NameIndex, closest};
 
 pub(super) const RULE: Rule = Rule {
     name: "unknown-argument",
@@ -28,32 +24,21 @@ fn check(link: &Link<'_>, report: &mut Report) {
     for (call, callee) in
         link.resolved_calls().filter(|(_, callee)| callee.offer.parameters.is_complete)
     {
-        let given = call.arguments.known.iter().map(|it| &it.name);
-        let declared = callee.offer.parameters.known.iter().map(|it| &it.name);
-        let unset = LazyCell::new(|| without(declared.clone(), given.clone()));
-        for name in without(given.clone(), declared.clone()) {
-            let reach = report.reach();
-            let finding = report.add(
-                name.span,
-                format!("{} has no parameter `{name}`, so this value is not used", callee.offer),
-            );
-            match closest(&name.text, unset.iter().take(reach), |it| &it.text) {
-                Some(near) => finding
-                    .related_in(callee.at(near.span), "a similar name")
-                    .suggest(&near.text, Edit::in_string(name.span, &near.text)),
-                None => finding.help("remove the argument, or declare the parameter"),
-            };
+        let (given, declared) = (&call.arguments, &callee.offer.parameters);
+        for name in given.labels().filter(|it| !declared.has(&it.text)) {
+            let unset = declared.labels().filter(|it| !given.has(&it.text));
+            report
+                .add(
+                    name.span,
+                    format!(
+                        "{} has no parameter `{name}`, so this value is not used",
+                        callee.offer
+                    ),
+                )
+                .help("remove the argument, or declare the parameter")
+                .suggest_for(name.as_name(), unset.map(|it| callee.candidate(it)));
         }
     }
-}
-
-fn without<'a>(
-    names: impl Iterator<Item = &'a Label>,
-    others: impl ExactSizeIterator<Item = &'a Label> + Clone,
-) -> Vec<&'a Label> {
-    let others = others.map(|it| &*it.text);
-    let index = NameIndex::new(others.clone());
-    names.filter(|name| index.position(&name.text, others.clone()).is_none()).collect()
 }
 
 #[cfg(test)]

@@ -31,8 +31,10 @@ fn check(link: &Link<'_>, report: &mut Report) {
     for (call, callee) in
         link.resolved_calls().filter(|(call, _)| call.target != ResourceKind::DataFlow)
     {
-        for argument in &call.arguments.known {
-            let Some(parameter) = callee.offer.parameter(&argument.name.text) else { continue };
+        for argument in call.arguments.iter() {
+            let Some(parameter) = callee.offer.parameters.named(&argument.name.text) else {
+                continue;
+            };
             let wanted = parameter.kinds;
             if is_accepted(argument, wanted, is_trigger) {
                 continue;
@@ -47,7 +49,7 @@ fn check(link: &Link<'_>, report: &mut Report) {
             let finding = report.add(argument.value, message);
             finding.related_in(callee.at(parameter.name.span), "declared here");
             let is_own =
-                |it: &&Demand| callee.offer.parameters.known[it.parameter].name == parameter.name;
+                |it: &&Demand| callee.offer.parameters[it.parameter].name == parameter.name;
             match callee
                 .summary
                 .demands

@@ -31,9 +31,8 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         let mapped = || {
             mapped_columns(dataset.activity, dataset.side).filter_map(|it| it.get("name").name())
         };
-        let is_snapshot = offer.columns.is_complete
-            && offer.parameters.known.is_empty()
-            && mapped().next().is_some();
+        let is_snapshot =
+            offer.columns.is_complete && offer.parameters.is_empty() && mapped().next().is_some();
         let Some(added) = is_snapshot
             .then(|| dataset.added_columns())
             .flatten()
@@ -41,10 +40,9 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         else {
             continue;
         };
-        let columns = || offer.columns.known.iter().map(|it| &*it.name.text);
-        let known: NameMap<_, _> = columns().map(|name| (name, ())).collect();
+        let columns = || offer.columns.labels().map(|it| &*it.text);
         let strangers: Vec<_> =
-            mapped().filter(|it| !known.contains(it.text) && !added.contains(it.text)).collect();
+            mapped().filter(|it| !offer.columns.has(it.text) && !added.contains(it.text)).collect();
         // With more than a few, the schema is of another table or time, which is one matter.
         let [first, ..] = strangers[..] else { continue };
         let used: NameMap<_, _> = mapped().map(|name| (name.text, ())).collect();

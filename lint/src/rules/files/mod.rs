@@ -7,9 +7,11 @@ mod unreadable_file;
 pub(super) use unreadable_file::RULE as UNREADABLE_FILE;
 pub(crate) use unreadable_file::unreadable;
 
-use super::Group;
+use super::{Group, Rule};
 
 pub(super) const GROUP: Group = Group {
     title: "Files",
     rules: &[&invalid_json::RULE, &repeated_key::RULE, &unreadable_file::RULE],
 };
+
+pub(super) const HIDING_OTHERS: [&Rule; 2] = [&invalid_json::RULE, &unreadable_file::RULE];

@@ -2,8 +2,7 @@ use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::ResourceKind;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::text::same_name;
-use crate::text::{NameMap, closest, in_code_list};
+use crate::text::in_code_list;
 
 pub(super) const RULE: Rule = Rule {
     name: "missing-flow-argument",
@@ -27,21 +26,9 @@ parameters{ region as string }"#,
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     for run in &analysis.flow_runs {
         for list in run.lists.iter().filter(|list| list.is_complete) {
-            let given: NameMap<_, _> = list.given.members().map(|it| (it.key.text, ())).collect();
-            // A misspelt argument has a finding of its own.
-            let unknown = given
-                .iter()
-                .map(|(name, _)| name)
-                .filter(|name| list.callee.offer.parameter(name).is_none());
-            let unknown: Vec<_> = unknown.collect();
-            let is_given = |name: &str| {
-                given.contains(name)
-                    || list.presets.iter().any(|it| same_name(it, name))
-                    || closest(name, &unknown, |it| it).is_some()
-            };
-            let required = list.callee.offer.parameters.known.iter().filter(|it| !it.has_default);
-            let missing: Vec<_> =
-                required.map(|it| &it.name).filter(|it| !is_given(&it.text)).collect();
+            let (offer, given) = (list.callee.offer, list.given.members().map(|it| it.key.text));
+            let presets = list.presets.iter().map(|it| &**it).filter(|it| offer.parameters.has(it));
+            let missing = offer.missing_from(given.chain(presets));
             let Some(first) = missing.first() else { continue };
             let user =
                 list.endpoint.map_or_else(String::new, |it| format!(", which `{}` uses,", it.name));

@@ -50,7 +50,7 @@ use adflint_schemas::flow_functions::FlowType;
 use super::Group;
 use crate::finding::{Edit, Finding};
 use crate::syntax::script::{Expr, ExprKind, spelled};
-use crate::text::{Name, Span, closest};
+use crate::text::{Name, Span};
 
 pub(super) const GROUP: Group = Group {
     title: "Data flows",
@@ -101,15 +101,6 @@ pub(super) const GROUP: Group = Group {
         &wrong_input_count::RULE,
     ],
 };
-
-/// Suggests the nearest of the names declared in the same script.
-fn suggest<'a>(finding: &mut Finding, name: Name<'_>, declared: impl Iterator<Item = Name<'a>>) {
-    if let Some(near) = closest(name.text, declared, |it| it.text) {
-        finding
-            .related(near.span, "a similar name")
-            .suggest(near.text, Edit::in_string(name.span, near.text));
-    }
-}
 
 fn suggest_conversion(finding: &mut Finding, value: Span, wanted: FlowType) {
     if let Some(conversion) = wanted.conversion() {

@@ -3,7 +3,6 @@ use adflint_schemas::flow_functions::List;
 use crate::finding::{Edit, Severity};
 use crate::flow::{Entry, Flow, Step};
 use crate::rules::{Check, Report, Rule};
-use crate::text::closest;
 
 pub(super) const RULE: Rule = Rule {
     name: "step-list-mismatch",
@@ -46,9 +45,8 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
                 let peers = unlisted
                     .iter()
                     .filter(|step| step.kind.is_none_or(|kind| kind.list() == entry.list));
-                if let Some(&meant) = closest(name.text, peers, |step| step.name.text) {
-                    finding.suggest(meant.name.text, Edit::in_string(name.span, meant.name.text));
-                    unlisted.retain(|step| step.id != meant.id);
+                if let Some(meant) = finding.suggest_for(name, peers.map(|step| step.name.text)) {
+                    unlisted.retain(|step| step.name.text != meant);
                 }
             }
             Some(step)

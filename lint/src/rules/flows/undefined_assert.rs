@@ -1,6 +1,5 @@
 use adflint_schemas::flow_functions::Verb;
 
-use super::suggest;
 use crate::finding::Severity;
 use crate::flow::{Flow, FlowKind};
 use crate::rules::{Check, Report, Rule};
@@ -46,8 +45,8 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
         .map(|id| id.as_string().map(|id| (id.text, id)));
     let Some(ids) = ids.collect::<Option<NameMap<_, _>>>() else { return };
     for id in named.filter(|id| !ids.contains(id.text)) {
-        let finding =
-            report.add(id.span, format!("no assert has the id `{id}`, so this is never true"));
-        suggest(finding, id, ids.iter().map(|(_, id)| *id));
+        report
+            .add(id.span, format!("no assert has the id `{id}`, so this is never true"))
+            .suggest_for(id, ids.iter().map(|(_, id)| *id));
     }
 }

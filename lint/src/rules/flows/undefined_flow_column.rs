@@ -4,7 +4,7 @@ use super::respelled;
 use crate::finding::Severity;
 use crate::flow::{Flow, FlowKind, Problem, StreamId};
 use crate::rules::{Check, Report, Rule};
-use crate::text::{Name, closest};
+use crate::text::Name;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-flow-column",
@@ -48,12 +48,14 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
             continue;
         };
         let finding = report.add(name.span, format!("no column `{name}` reaches {step}"));
+        if finding.is_in_flood {
+            continue;
+        }
         let respell = |column: &str| respelled(expr, name, column);
-        let names =
-            |stream: StreamId| unresolved.among(flow[stream].columns).map(|id| flow[*id].name);
+        let names = |stream: StreamId| flow[stream].columns.iter().map(|id| flow[*id].name);
         let incoming = step.inputs.iter().flatten().flat_map(|stream| names(*stream));
         let is_assigned_here = |own: &Name<'_>| own.is(name.text) && own.span != name.span;
-        if let Some(loss) = flow.loss_of(unresolved, step) {
+        if let Some(loss) = flow.loss_of(name.text, step) {
             let loser = &flow[loss.step];
             match loss.renamed_to.map(|id| flow[id].name) {
                 Some(new) => finding
@@ -69,9 +71,7 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
             finding
                 .related(own.span, "made by the same step")
                 .help("a step sees only its input: use a local, or a further step");
-        } else if let Some(near) = closest(name.text, incoming, |it| it.text) {
-            finding.related(near.span, "a similar name").suggest(near.text, respell(near.text));
-        } else {
+        } else if finding.suggest_among(name.text, incoming, respell).is_none() {
             finding.help(format!("add it to the source's projection, or read a drifted column with `byName('{name}')`"));
         }
     }

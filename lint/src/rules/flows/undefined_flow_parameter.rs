@@ -1,7 +1,6 @@
-use crate::finding::{Edit, Severity};
+use crate::finding::Severity;
 use crate::flow::{Flow, Problem};
 use crate::rules::{Check, Report, Rule};
-use crate::text::closest;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-flow-parameter",
@@ -24,12 +23,9 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
     for unresolved in flow.unresolved.iter().filter(|it| matches!(it.problem, Problem::NoParameter))
     {
         let name = unresolved.name;
-        let finding = report.add(name.span, format!("the data flow has no parameter `{name}`"));
-        if let Some(near) =
-            closest(name.text, unresolved.among(flow.script.parameters), |it| it.name.text)
-        {
-            finding.suggest(near.name.text, Edit::in_string(name.span, near.name.text));
-        }
+        report
+            .add(name.span, format!("the data flow has no parameter `{name}`"))
+            .suggest_for(name, flow.script.parameters.iter().map(|it| it.name.text));
     }
 }
 

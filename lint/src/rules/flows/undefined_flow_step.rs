@@ -1,7 +1,6 @@
-use crate::analysis::{Analysis, Symbol};
+use crate::analysis::{Analysis, Symbol, Target};
 use crate::finding::Severity;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::text::closest;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-flow-step",
@@ -30,7 +29,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    for used in analysis.uses.iter().filter(|it| it.target == crate::analysis::Target::Missing) {
+    for used in analysis.uses.iter().filter(|it| it.target == Target::Missing) {
         let Symbol::FlowStep(activity, list) = used.symbol else { continue };
         let Some(run) = analysis.flow_run(activity) else { continue };
         let finding = report.add(
@@ -45,12 +44,8 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         if used.site.is_none() && passed().iter().all(|it| it.members().next().is_none()) {
             finding.at_most(Severity::Info).unused();
         }
-        let peers = run.offer.endpoints_in(list).map(|it| &it.name);
-        if let Some(near) = closest(used.name.text, peers, |it| &it.text) {
-            finding
-                .related_in(run.flow.at(near.span), "a similar name")
-                .suggest(&near.text, used.respell(&near.text));
-        }
+        let peers = run.offer.endpoints_in(list).map(|it| run.flow.candidate(&it.name));
+        used.suggest_among(peers, finding);
     }
 }
 

@@ -1,4 +1,3 @@
-use super::suggest;
 use crate::finding::Severity;
 use crate::flow::{Flow, Problem};
 use crate::rules::{Check, Report, Rule};
@@ -23,20 +22,14 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
         let name = unresolved.name;
         match unresolved.problem {
             Problem::NoLocal => {
-                let locals = unresolved
-                    .among(&flow.locals)
-                    .filter(|it| Some(it.step) == unresolved.step)
-                    .map(|it| it.name);
+                let finding = report.add(name.span, format!("this step has no local `{name}`"));
+                let locals = finding.worth_searching(&flow.locals);
+                let locals = locals.filter(|it| Some(it.step) == unresolved.step).map(|it| it.name);
                 if let Some(later) = locals.clone().find(|local| local.is(name.text)) {
-                    report
-                        .add(name.span, format!("local `{name}` is used before it is defined"))
-                        .related(later.span, "defined here");
+                    finding.message = format!("local `{name}` is used before it is defined");
+                    finding.related(later.span, "defined here");
                 } else {
-                    suggest(
-                        report.add(name.span, format!("this step has no local `{name}`")),
-                        name,
-                        locals,
-                    );
+                    finding.suggest_for(name, locals);
                 }
             }
             Problem::Unbound { is_in_lambda } => {

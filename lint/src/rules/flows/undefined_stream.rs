@@ -1,4 +1,3 @@
-use super::suggest;
 use crate::finding::Severity;
 use crate::flow::StepId;
 use crate::flow::{Flow, Problem};
@@ -26,16 +25,15 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
         let branches = |step: StepId| flow[step].statement.branches.iter().copied();
         match unresolved.problem {
             Problem::NoStream => {
-                let others =
-                    unresolved.among(&flow.steps).filter(|step| Some(step.id) != unresolved.step);
-                let finding =
-                    report.add(name.span, format!("this data flow has no stream `{name}`"));
-                suggest(finding, name, others.map(|step| step.name));
+                let others = flow.steps.iter().filter(|step| Some(step.id) != unresolved.step);
+                report
+                    .add(name.span, format!("this data flow has no stream `{name}`"))
+                    .suggest_for(name, others.map(|step| step.name));
             }
             Problem::NoBranch(step) => {
-                let finding =
-                    report.add(name.span, format!("{} has no branch `{name}`", flow[step]));
-                suggest(finding, name, unresolved.among(branches(step)));
+                report
+                    .add(name.span, format!("{} has no branch `{name}`", flow[step]))
+                    .suggest_for(name, branches(step));
             }
             Problem::NeedsBranch(step) => {
                 let names = in_code_list(branches(step).map(|branch| branch.text));

@@ -2,7 +2,7 @@ use super::respelled;
 use crate::finding::Severity;
 use crate::flow::{Flow, Problem};
 use crate::rules::{Check, Report, Rule};
-use crate::text::{closest, in_code_list};
+use crate::text::in_code_list;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-struct-field",
@@ -38,12 +38,10 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
         };
         let names = fields.iter().map(|field| field.name);
         let finding = report.add(name.span, format!("this struct has no field `{name}`"));
-        match closest(name.text, unresolved.among(names.clone()), |it| it.text) {
-            Some(near) => finding
-                .related(near.span, "a similar name")
-                .suggest(near.text, respelled(expr, name, near.text)),
-            None => finding.help(format!("it has {}", in_code_list(names.map(|it| it.text)))),
-        };
+        let respell = |field: &str| respelled(expr, name, field);
+        if finding.suggest_among(name.text, names.clone(), respell).is_none() {
+            finding.help(format!("it has {}", in_code_list(names.map(|it| it.text))));
+        }
     }
 }
 

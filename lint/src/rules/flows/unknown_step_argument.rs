@@ -1,7 +1,9 @@
+use std::cell::LazyCell;
+
 use crate::analysis::Analysis;
-use crate::finding::{Edit, Severity};
+use crate::finding::Severity;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::text::closest;
+use crate::text::NameMap;
 
 pub(super) const RULE: Rule = Rule {
     name: "unknown-step-argument",
@@ -37,24 +39,16 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         if list.endpoint.is_none() || !offer.parameters.is_complete {
             continue;
         }
-        for name in
-            list.given.members().map(|it| it.key).filter(|it| offer.parameter(it.text).is_none())
-        {
-            let finding = report.add(
-                name.span,
-                format!("{offer} has no parameter `{name}`, so this value is not used"),
-            );
-            let unset = offer
-                .parameters
-                .known
-                .iter()
-                .map(|it| &it.name)
-                .filter(|it| !list.given.get(&it.text).exists());
-            if let Some(near) = closest(name.text, unset, |it| &it.text) {
-                finding
-                    .related_in(list.callee.at(near.span), "a similar name")
-                    .suggest(&near.text, Edit::in_string(name.span, &near.text));
-            }
+        let given = list.given.members().map(|it| it.key);
+        let is_given = LazyCell::new(|| NameMap::from_iter(given.clone().map(|it| (it.text, ()))));
+        for name in given.clone().filter(|it| !offer.parameters.has(it.text)) {
+            let unset = offer.parameters.labels().filter(|it| !is_given.contains(&it.text));
+            report
+                .add(
+                    name.span,
+                    format!("{offer} has no parameter `{name}`, so this value is not used"),
+                )
+                .suggest_for(name, unset.map(|it| list.callee.candidate(it)));
         }
     }
 }

@@ -1,9 +1,9 @@
 use adflint_schemas::flow_functions::Verb;
 
-use crate::finding::{Edit, Severity};
+use crate::finding::Severity;
 use crate::flow::{Flow, Step};
 use crate::rules::{Check, Report, Rule};
-use crate::text::{closest, in_code_list};
+use crate::text::in_code_list;
 
 pub(super) const RULE: Rule = Rule {
     name: "wrong-branches",
@@ -50,13 +50,9 @@ fn flowlet(flow: &Flow<'_>, step: &Step<'_>, report: &mut Report) {
     let (branches, outputs) =
         (step.statement.branches, flowlet.outputs.iter().map(|output| &output.name));
     for branch in branches.iter().filter(|branch| flowlet.output(branch.text).is_none()) {
-        let finding = report
-            .add(branch.span, format!("flowlet `{}` has no output `{branch}`", found.offer.name));
-        if let Some(near) = closest(branch.text, outputs.clone(), |output| &output.text) {
-            finding
-                .related_in(found.at(near.span), "a similar name")
-                .suggest(&near.text, Edit::in_string(branch.span, &near.text));
-        }
+        report
+            .add(branch.span, format!("flowlet `{}` has no output `{branch}`", found.offer.name))
+            .suggest_for(*branch, outputs.clone().map(|it| found.candidate(it)));
     }
     if branches.len() < flowlet.outputs.len() {
         let message = format!(

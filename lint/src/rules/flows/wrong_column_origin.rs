@@ -1,4 +1,3 @@
-use super::suggest;
 use crate::finding::{Edit, Severity};
 use crate::flow::{Flow, Problem};
 use crate::rules::{Check, Report, Rule};
@@ -28,7 +27,7 @@ fn check(flow: &Flow<'_>, report: &mut Report) {
         };
         let Some(column) = column.map(|id| &flow[id]) else {
             let finding = report.add(name.span, format!("this data flow has no stream `{name}`"));
-            suggest(finding, name, unresolved.among(&flow.steps).map(|step| step.name));
+            finding.suggest_for(name, flow.steps.iter().map(|step| step.name));
             continue;
         };
         let origin = flow.spelling_of(column.origin);

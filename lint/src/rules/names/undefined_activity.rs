@@ -20,7 +20,6 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     for used in missing::uses(analysis, Symbol::Activity) {
-        let reach = report.reach();
         let finding = report
             .add(used.name.span, format!("{} has no activity `{}`", analysis.resource, used.name));
         finding.doubtful_if(used.activity.is_none());
@@ -28,13 +27,9 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
             .activity
             .filter(|_| used.access == Access::DependsOn)
             .map(|id| analysis.activities[id].body);
-        let others =
-            analysis.activities.iter().take(reach).filter(|it| Some(it.id) != used.activity);
-        missing::suggest(
-            finding,
-            used,
-            others.filter(|it| body.is_none_or(|body| body == it.body)).map(|it| it.name),
-        );
+        let others = analysis.activities.iter().filter(|it| Some(it.id) != used.activity);
+        let peers = others.filter(|it| body.is_none_or(|body| body == it.body));
+        used.suggest_among(peers.map(|it| it.name), finding);
     }
 }
 

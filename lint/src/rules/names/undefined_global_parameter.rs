@@ -1,10 +1,11 @@
+use std::cell::LazyCell;
+
 use adflint_schemas::members::Shape;
 
 use super::missing;
-use crate::analysis::{Analysis, Symbol, Target, Type};
+use crate::analysis::{Analysis, Symbol, Type};
 use crate::finding::Severity;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::text::closest;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-global-parameter",
@@ -23,19 +24,14 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let external = &analysis.config.external.global_parameters;
+    let declared = LazyCell::new(|| analysis.members_of(Type::object(Shape::GlobalParameters)));
     for used in missing::uses(analysis, Symbol::GlobalParameter)
         .filter(|used| !external.matches(used.name.text))
     {
         let finding = report
             .add(used.name.span, format!("the factory has no global parameter `{}`", used.name));
         finding.label("not declared").doubtful_if(used.is_guarded);
-        let declared = analysis.members_of(Type::object(Shape::GlobalParameters));
-        if let Some(near) = closest(used.name.text, declared, |member| member.name) {
-            finding.suggest(near.name, used.respell(near.name));
-            if let Target::Foreign(location) = near.target {
-                finding.related_in(location, "a similar name");
-            }
-        }
+        used.suggest_among(declared.iter().copied(), finding);
     }
 }
 

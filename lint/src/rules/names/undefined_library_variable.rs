@@ -1,9 +1,8 @@
 use super::missing;
 use crate::analysis::{Analysis, Symbol};
-use crate::finding::{Edit, Severity};
+use crate::finding::Severity;
 use crate::model::ResourceKind;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::text::closest;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-library-variable",
@@ -30,7 +29,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
             format!("{pipeline} declares no library variable `{}`", used.name),
         );
         finding.doubtful_if(used.is_guarded).help("add it on the pipeline's Library variables tab");
-        missing::suggest(finding, used, pipeline.library_variables.iter().map(|it| it.name));
+        used.suggest_among(pipeline.library_variables.iter().map(|it| it.name), finding);
     }
     for reference in
         analysis.references.iter().filter(|it| it.target == ResourceKind::VariableLibrary)
@@ -41,13 +40,10 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
             continue;
         };
         let variables = &library.offer.parameters;
-        if variables.is_complete && library.offer.parameter(name.text).is_none() {
-            let finding =
-                report.add(name.span, format!("{} has no variable `{name}`", library.offer));
-            if let Some(near) = closest(name.text, &variables.known, |it| &it.name.text) {
-                finding.related_in(library.at(near.name.span), "a similar name");
-                finding.suggest(&near.name.text, Edit::in_string(name.span, &near.name.text));
-            }
+        if variables.is_complete && !variables.has(name.text) {
+            report
+                .add(name.span, format!("{} has no variable `{name}`", library.offer))
+                .suggest_for(name, variables.labels().map(|it| library.candidate(it)));
         }
     }
 }

@@ -26,7 +26,7 @@ pub(super) const RULE: Rule = Rule {
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let resource = analysis.resource;
     for used in missing::uses(analysis, Symbol::Parameter) {
-        let (name, reach) = (used.name, report.reach());
+        let name = used.name;
         let finding = report.add(name.span, format!("{resource} has no parameter `{name}`"));
         finding.label("not declared").doubtful_if(used.is_guarded);
         if let Some(span) = needless_step(analysis, used) {
@@ -40,7 +40,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         if resource.variables.named(name.text).is_some() {
             finding.help(format!("it is a variable: write `variables('{name}')`"));
         }
-        missing::suggest(finding, used, resource.parameters.iter().map(|it| it.name).take(reach));
+        used.suggest_among(resource.parameters.iter().map(|it| it.name), finding);
         let declaration =
             Edit::set(resource.properties, &["parameters", name.text], json!({"type": "string"}));
         finding.unsafe_fix(format!("Declare parameter `{name}`"), declaration);

@@ -25,7 +25,7 @@ pub(super) const RULE: Rule = Rule {
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let pipeline = analysis.resource;
     for used in missing::uses(analysis, Symbol::Variable) {
-        let (name, reach) = (used.name, report.reach());
+        let name = used.name;
         let finding = report.add(name.span, format!("{pipeline} has no variable `{name}`"));
         finding.label("not declared").doubtful_if(used.is_guarded);
         if name.is("pipelineReturnValue") {
@@ -39,7 +39,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
                 "`{name}` is a parameter, which only `pipeline().parameters` can read"
             ));
         }
-        missing::suggest(finding, used, pipeline.variables.iter().map(|it| it.name).take(reach));
+        used.suggest_among(pipeline.variables.iter().map(|it| it.name), finding);
         let declaration = json!({"type": likely_type(analysis, used)});
         let edit = Edit::set(pipeline.properties, &["variables", name.text], declaration);
         finding.unsafe_fix(format!("Declare variable `{name}`"), edit);

@@ -1,12 +1,10 @@
 use std::cell::LazyCell;
 
-use adflint_schemas::members::Shape;
-
-use crate::analysis::{Analysis, Symbol, Target, Type};
+use crate::analysis::{Analysis, Symbol, Target};
 use crate::finding::Severity;
 use crate::model::ResourceKind;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::text::{closest, in_code_list};
+use crate::text::in_code_list;
 
 pub(super) const RULE: Rule = Rule {
     name: "undefined-return-value",
@@ -45,14 +43,12 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         let finding =
             report.add(used.name.span, format!("{} returns no `{}`", child.offer, used.name));
         finding.doubtful_if(used.is_guarded);
-        let keys = analysis
-            .members_of(Type { activity: Some(caller), ..Type::object(Shape::ReturnValue) });
-        match closest(used.name.text, &keys, |key| key.name) {
-            Some(near) => finding.suggest(near.name, used.respell(near.name)),
-            None if keys.is_empty() => finding.help("it sets no return value at all"),
-            None => finding
-                .help(format!("it returns {}", in_code_list(keys.iter().map(|key| key.name)))),
-        };
+        let keys = child.offer.returns.labels().map(|key| &*key.text);
+        if child.offer.returns.is_empty() {
+            finding.help("it sets no return value at all");
+        } else if used.suggest_among(keys.clone(), finding).is_none() {
+            finding.help(format!("it returns {}", in_code_list(keys)));
+        }
         finding.related_in(child.location(), "the child pipeline");
     }
 }

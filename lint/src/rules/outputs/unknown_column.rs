@@ -3,7 +3,7 @@ use std::cell::LazyCell;
 use crate::analysis::{Analysis, Symbol};
 use crate::finding::Severity;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::text::{closest, in_code_list};
+use crate::text::in_code_list;
 
 pub(super) const RULE: Rule = Rule {
     name: "unknown-column",
@@ -44,7 +44,6 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         // A user property that cannot be worked out does not fail its activity.
         let notes = used.activity.map(|id| analysis.activities[id].json.get("userProperties"));
         let is_note = notes.is_some_and(|it| it.exists() && it.span().covers(used.name.span));
-        let reach = report.reach();
         let origin = if columns.is_from_query { "query" } else { "dataset" };
         let finding = report.add(
             used.name.span,
@@ -53,10 +52,9 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         finding
             .doubtful_if(used.is_guarded || is_note || !columns.is_from_query)
             .related(lookup.name.span, "the Lookup");
-        match closest(used.name.text, names.clone().take(reach), |name| name) {
-            Some(near) => finding.suggest(near, used.respell(near)),
-            None => finding.help(format!("it has {}", in_code_list(names))),
-        };
+        if used.suggest_among(names.clone(), finding).is_none() {
+            finding.help(format!("it has {}", in_code_list(names)));
+        }
     }
 }
 

@@ -117,7 +117,8 @@ fn passed_in_the_clear(
     let child = analysis.target_of(call)?;
     call.arguments().members().find_map(|argument| {
         let site = sites.iter().find(|site| argument.value.span().covers(site.string.span()))?;
-        let parameter = child.offer.parameter(argument.key.text).filter(|it| !it.is_secure)?;
+        let parameter =
+            child.offer.parameters.named(argument.key.text).filter(|it| !it.is_secure)?;
         let reason =
             format!("parameter `{}` of {} is not a SecureString", parameter.name, child.offer);
         Some(Leak { span: site.text.span(), reason, edits: Vec::new() })

@@ -63,7 +63,7 @@ pub(super) fn parameters(
         rank: u8::from(it.has_default),
         ..gap.key(&it.name.text, Icon::Parameter, |text| write_empty(text, it.kinds))
     };
-    Some(callee.offer.parameters.known.iter().filter(is_free).map(complete).collect())
+    Some(callee.offer.parameters.iter().filter(is_free).map(complete).collect())
 }
 
 /// Where a key of this object goes, if the cursor is at one.

@@ -58,7 +58,7 @@ fn declared(at: Cursor<'_, '_>, found: &Occurrence, now: SystemTime) -> Option<S
         Kind::Variable => listed("Variable", &resource.variables),
         Kind::LibraryVariable => listed("Library variable", &resource.library_variables),
         Kind::ReturnKey => {
-            let key = owner?.offer.returns.known.iter().find(|it| it.name.is(name))?;
+            let key = owner?.offer.returns.iter().find(|it| it.name.is(name))?;
             Some(typed("Return value", key.kinds))
         }
         Kind::Activity => {
@@ -105,7 +105,7 @@ fn whole_resource(at: Cursor<'_, '_>, found: Found<'_>, now: SystemTime) -> Stri
             flow.and_then(|flow| flows::parameter(flow, &it.name.text)).unwrap_or_default()
         }
     };
-    let returned = offer.returns.known.iter().map(|it| format!("{}: {}", it.name, it.kinds));
+    let returned = offer.returns.iter().map(|it| format!("{}: {}", it.name, it.kinds));
     let services = found.summary.calls.iter().filter(|it| it.target == ResourceKind::LinkedService);
     let service = services
         .filter_map(|it| it.name.as_ref())
@@ -116,7 +116,7 @@ fn whole_resource(at: Cursor<'_, '_>, found: Found<'_>, now: SystemTime) -> Stri
         description(at, resource.properties),
         description(at, resource.json.get("metadata")),
         service.map(|it| format!("Through linked service {}.", code(&it.text))).unwrap_or_default(),
-        list("Parameters", offer.parameters.known.iter().map(parameter)),
+        list("Parameters", offer.parameters.iter().map(parameter)),
         list("Returns", returned),
         schedule::of_trigger(resource, now).unwrap_or_default(),
     ])

@@ -71,12 +71,12 @@ pub fn in_summary(
     if !offer.name.span.is_empty() && is_wanted(&&offer.name) {
         found.push(resource_named(index, resource.location(), Role::Declaration, resource));
     }
-    let parameters = offer.parameters.known.iter().map(|it| (Kind::Parameter, &it.name));
-    let keys = offer.returns.known.iter().map(|it| (Kind::ReturnKey, &it.name));
+    let parameters = offer.parameters.iter().map(|it| (Kind::Parameter, &it.name));
+    let keys = offer.returns.iter().map(|it| (Kind::ReturnKey, &it.name));
     let declared = parameters.chain(keys).filter(|(_, name)| is_wanted(name));
     found.extend(declared.map(|(kind, name)| declaration(kind, resource, name_of(name))));
     let may_be_wanted = |call: &&Call| {
-        let mut names = call.name.iter().chain(call.arguments.known.iter().map(|it| &it.name));
+        let mut names = call.name.iter().chain(call.arguments.iter().map(|it| &it.name));
         index.context.platform == Platform::Fabric || names.any(|name| is_wanted(&name))
     };
     for call in summary.calls.iter().filter(may_be_wanted) {
@@ -89,13 +89,13 @@ pub fn in_summary(
             let role = if is_id { Role::Id } else { Role::Read };
             found.push(resource_named(index, resource.at(name.span), role, target));
         }
-        let arguments = call.arguments.known.iter().map(|it| &it.name).filter(is_wanted);
+        let arguments = call.arguments.iter().map(|it| &it.name).filter(is_wanted);
         found.extend(arguments.filter_map(|it| argument(resource, name_of(it), target)));
     }
 }
 
 fn argument(caller: Found<'_>, name: Name<'_>, callee: Found<'_>) -> Option<Occurrence> {
-    let declared = name_of(&callee.offer.parameter(name.text)?.name);
+    let declared = name_of(&callee.offer.parameters.named(name.text)?.name);
     Some(written(caller.at(name.span), Role::Write, Kind::Parameter, callee, declared))
 }
 

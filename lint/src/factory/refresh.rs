@@ -1,0 +1,117 @@
+//! Catching up with changes. A change to a file is analysed first; the files that read its offer
+//! follow, and only when somebody needs them.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::file::Checked;
+use super::{Factory, Links, links};
+use crate::model::{Format, ResourceKind};
+use crate::summary::Question;
+use crate::text::FileId;
+use crate::workspace::Files;
+
+/// How far a file's analysis lags, the most urgent first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Lag {
+    /// Its own text changed, and with that perhaps what others see of it.
+    #[default]
+    Text,
+    /// An offer that it read changed. That shows only in its own findings and its callers'.
+    Neighbours,
+    None,
+}
+
+impl Factory {
+    /// Notes that a file's text changed.
+    pub fn touch(&mut self, file: FileId) {
+        self.files[file.index()].lag = Lag::Text;
+    }
+
+    pub(super) fn touch_all(&mut self) {
+        self.files.iter_mut().for_each(|file| file.lag = Lag::Text);
+    }
+
+    /// Whether some file lags at least so much.
+    pub fn lags(&self, least: Lag) -> bool {
+        self.files.iter().any(|file| file.lag <= least)
+    }
+
+    /// Catches up with everything.
+    pub fn refresh(&mut self, files: &dyn Files) {
+        self.catch_up(Lag::Neighbours, usize::MAX, files);
+    }
+
+    /// Analyses at most `budget` of the files whose lag is `least` or more urgent. Gives what is left
+    /// of the budget, which is nothing if there may be more to do.
+    pub fn catch_up(&mut self, least: Lag, mut budget: usize, files: &dyn Files) -> usize {
+        while budget > 0 && self.lags(least) {
+            let lagging = self.all_ids().filter(|id| self.files[id.index()].lag <= least);
+            let rank = |id: &FileId| (self.files[id.index()].lag, stage(self.index.format(*id)));
+            let first = lagging.clone().map(|id| rank(&id)).min();
+            let batch: Vec<_> = lagging.filter(|id| Some(rank(id)) == first).take(budget).collect();
+            budget -= batch.len();
+            self.analyse(&batch, files);
+        }
+        budget
+    }
+
+    /// Analyses a file ahead of its turn, if it lags.
+    pub fn refresh_file(&mut self, file: FileId, files: &dyn Files) {
+        if self.files[file.index()].lag != Lag::None {
+            self.analyse(&[file], files);
+        }
+    }
+
+    /// Once no text lags, this is all that [`Self::findings`] of one file needs.
+    pub fn refresh_with_callees(&mut self, file: FileId, files: &dyn Files) {
+        if !self.lags(Lag::Neighbours) {
+            return;
+        }
+        let calls = self.index.in_file(file).flat_map(|it| &it.summary.calls);
+        let callees = calls.filter_map(|call| Some(self.index.target_of(call, file)?.id.file));
+        let lags = |id: &FileId| self.files[id.index()].lag != Lag::None;
+        let batch: FxHashSet<_> = callees.chain([file]).filter(lags).collect();
+        self.analyse(&Vec::from_iter(batch), files);
+    }
+
+    fn analyse(&mut self, batch: &[FileId], files: &dyn Files) {
+        let check = |&file: &FileId| match self.files[file.index()].is_removed {
+            true => Checked::default(),
+            false => self.job(file, files).check(&self.rules),
+        };
+        let results: Vec<_> = batch.par_iter().map(check).collect();
+        let mut changed = FxHashSet::default();
+        for (&id, Checked { summaries, findings, questions }) in batch.iter().zip(results) {
+            let file = &mut self.files[id.index()];
+            (file.findings, file.questions, file.lag) = (findings, questions, Lag::None);
+            let old = self.index.replace(id, summaries, &mut changed);
+            if !links::are_alike(&old, self.index.in_file(id)) {
+                self.links = Links::default();
+            }
+        }
+        if !changed.is_empty() {
+            self.note_changed_answers(&changed);
+        }
+    }
+
+    fn note_changed_answers(&mut self, changed: &FxHashSet<Question>) {
+        for file in self.files.iter_mut().filter(|file| file.lag != Lag::Text) {
+            for question in file.questions.iter().filter(|it| changed.contains(it)) {
+                // A Fabric item takes its name from another file, as if that were its own text.
+                let is_own = *question == Question::IDENTITY;
+                file.lag = file.lag.min(if is_own { Lag::Text } else { Lag::Neighbours });
+            }
+        }
+    }
+}
+
+/// Files mostly read the offers of earlier stages, so in this order few are analysed twice.
+fn stage(format: Format) -> u8 {
+    match format.kind() {
+        Some(ResourceKind::Pipeline | ResourceKind::Trigger) | None => 3,
+        Some(ResourceKind::DataFlow) => 2,
+        Some(ResourceKind::Dataset | ResourceKind::VariableLibrary) => 1,
+        Some(_) => 0,
+    }
+}

@@ -1,0 +1,100 @@
+//! Catching up with changes in steps, so that a large change never holds up a small request.
+
+use std::path::{Path, PathBuf};
+
+use adflint_lint::factory::Lag;
+use adflint_lint::workspace::{Files, discover, is_candidate};
+
+use super::{Workspace, load};
+use crate::features::View;
+
+/// The files analysed in one step, which takes some milliseconds.
+const STEP: usize = 64;
+
+/// What has to be up to date for an answer.
+#[derive(Clone, Debug)]
+pub enum Need {
+    /// What each resource offers to others.
+    Offers,
+    /// The findings of one file.
+    FindingsOf(PathBuf),
+    Everything,
+}
+
+impl Workspace {
+    #[cfg(test)]
+    pub fn refresh(&mut self) {
+        while !self.advance(&Need::Everything) {}
+    }
+
+    /// Takes in all edits of buffers and one step of other work, and tells whether that met the need.
+    pub fn advance(&mut self, need: &Need) -> bool {
+        self.take_in_edits();
+        let (least, judged) = match need {
+            Need::Offers => (Lag::Text, None),
+            Need::FindingsOf(path) if let Some(&home) = self.homes.get(path) => {
+                (Lag::Text, Some(home))
+            }
+            // The findings of a configuration depend on all others.
+            Need::FindingsOf(path) if !self.is_config(path) => return true,
+            Need::FindingsOf(_) | Need::Everything => (Lag::Neighbours, None),
+        };
+        let mut budget = STEP;
+        for factory in &mut self.factories {
+            budget = factory.catch_up(least, budget, &self.files);
+            if budget == 0 {
+                return false;
+            }
+        }
+        if let Some((factory, file)) = judged {
+            self.factories[factory].refresh_with_callees(file, &self.files);
+        }
+        true
+    }
+
+    /// Whether all that a file's analysis reads of other resources is up to date.
+    pub fn is_fresh_around(&self, path: &Path) -> bool {
+        let is_one_resource = |view: View<'_>| view.index().format(view.file).kind().is_some();
+        !self.must_search
+            && self.edited.iter().all(|edited| edited == path)
+            && self.view(path).is_some_and(is_one_resource)
+            && !self.factories.iter().any(|factory| factory.lags(Lag::Text))
+    }
+
+    fn take_in_edits(&mut self) {
+        let edited = std::mem::take(&mut self.edited);
+        for path in &edited {
+            // An edit may have made a factory's file of one that was none.
+            if !self.touch(path) && is_candidate(path) && !self.must_search {
+                let found = discover(&self.files, std::slice::from_ref(path));
+                self.must_search = found.is_ok_and(|it| !it.is_empty());
+            }
+        }
+        if std::mem::take(&mut self.must_search) {
+            self.search();
+        }
+        for &(factory, file) in edited.iter().filter_map(|path| self.homes.get(path)) {
+            self.factories[factory].refresh_file(file, &self.files);
+        }
+    }
+
+    fn search(&mut self) {
+        let is_outside = |path: &&PathBuf| !self.folders.iter().any(|it| path.starts_with(it));
+        let outside = self.files.buffers.keys().filter(is_outside).filter(|it| is_candidate(it));
+        let folders = self.folders.iter().filter(|folder| self.files.entry(folder).is_some());
+        let paths: Vec<_> = folders.chain(outside).cloned().collect();
+        self.trouble = load::load(
+            &mut self.factories,
+            &paths,
+            std::mem::take(&mut self.is_config_new),
+            &self.files,
+        )
+        .err();
+        self.stamps.take();
+        self.homes.clear();
+        for (position, factory) in self.factories.iter().enumerate() {
+            let home = |file| (factory.path(file).to_owned(), (position, file));
+            self.homes.extend(factory.file_ids().map(home));
+        }
+    }
+}
