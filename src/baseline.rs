@@ -6,7 +6,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use adflint_lint::finding::{Finding, Severity};
-use adflint_lint::workspace::{Disk, ReadError, read_text};
+use adflint_lint::input::{Disk, ReadError, read_text};
 use anyhow::{Context, bail};
 use serde::{Deserialize, Serialize};
 

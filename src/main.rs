@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use adflint_lint::limits::STACK_BYTES;
 use clap::Parser;
 
-use crate::commands::{Command, Verdict};
+use crate::commands::{Command, Exit};
 
 /// A linter and language server for Azure Data Factory, Synapse and Fabric pipelines.
 #[derive(Parser)]
@@ -35,8 +35,8 @@ fn main() -> ExitCode {
     // On Windows it is the program, not the shell, that expands `pipeline\*.json`.
     let command = Arguments::parse_from(wild::args_os()).command;
     match run_on_large_stacks(command) {
-        Ok(Verdict::Passed) => ExitCode::SUCCESS,
-        Ok(Verdict::Failed) => ExitCode::FAILURE,
+        Ok(Exit::Passed) => ExitCode::SUCCESS,
+        Ok(Exit::Failed) => ExitCode::FAILURE,
         Err(error) => {
             let _ = writeln!(io::stderr(), "adflint: {}", output::harmless(&format!("{error:#}")));
             ExitCode::from(TROUBLE)
@@ -45,7 +45,7 @@ fn main() -> ExitCode {
 }
 
 /// The parsers recurse up to their limits, which takes more stack than a main thread may have.
-fn run_on_large_stacks(command: Command) -> anyhow::Result<Verdict> {
+fn run_on_large_stacks(command: Command) -> anyhow::Result<Exit> {
     rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global()?;
     match command {
         // It mostly waits, so it has a thread of its own and leaves the pool free.

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
-use adflint_lint::workspace::{Disk, Files};
+use adflint_lint::input::{Disk, Files};
 use client::{Client, position, uri};
 use serde_json::{Value, json};
 

@@ -7,6 +7,7 @@ pub mod factory;
 pub mod finding;
 pub mod flow;
 pub mod graph;
+pub mod input;
 pub mod limits;
 pub mod model;
 pub mod rules;
@@ -17,4 +18,3 @@ pub mod syntax;
 #[cfg(test)]
 mod testing;
 pub mod text;
-pub mod workspace;

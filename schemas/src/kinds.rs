@@ -47,13 +47,7 @@ impl Kinds {
 
     /// As in a sentence: "a string or an array".
     pub fn in_words(self) -> String {
-        let words: Vec<_> = self.names().map(|(_, _, words)| *words).collect();
-        match words.split_last() {
-            Some((last, others)) if !others.is_empty() => {
-                format!("{} or {last}", others.join(", "))
-            }
-            _ => words.concat(),
-        }
+        crate::joined(self.names().map(|(_, _, words)| *words), "or")
     }
 
     fn names(self) -> impl Iterator<Item = &'static (Self, &'static str, &'static str)> {

@@ -29,3 +29,12 @@ pub fn same_word(a: &str, b: &str) -> bool {
     let first = |word: &str| word.as_bytes().first().map(|it| it | 0x20);
     a.len() == b.len() && first(a) == first(b) && (a == b || a.eq_ignore_ascii_case(b))
 }
+
+/// As in a sentence: "a, b or c", where the conjunction is "or".
+pub fn joined(parts: impl IntoIterator<Item = impl Into<String>>, conjunction: &str) -> String {
+    let parts: Vec<String> = parts.into_iter().map(Into::into).collect();
+    match parts.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} {conjunction} {last}", others.join(", ")),
+        _ => parts.concat(),
+    }
+}

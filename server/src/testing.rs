@@ -3,9 +3,9 @@
 
 use std::path::{Path, PathBuf};
 
+use adflint_lint::input::{Disk, Files, Memory};
 use adflint_lint::rules::fixture::{Fixture, ROOT};
 use adflint_lint::text::{Location, Span};
-use adflint_lint::workspace::{Disk, Files, Memory};
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::features::View;

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use adflint_lint::finding::Severity;
 use clap::ValueEnum;
 
-use super::Verdict;
+use super::Exit;
 use crate::baseline::Baseline;
 use crate::fix::{Choice, Fixed};
 use crate::output::{self, Format};
@@ -70,7 +70,7 @@ impl Threshold {
 }
 
 impl Check {
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         let old_baseline = self.baseline.as_deref().map(Baseline::read).transpose()?;
         let new_baseline = self.write_baseline.as_deref().map(Baseline::read_or_new).transpose()?;
         let least = if self.show_info || self.fail_on == Threshold::Info {
@@ -92,7 +92,7 @@ impl Check {
         };
         if self.diff {
             output::print(|out| fixed.write_diff(&run.current_folder, out))?;
-            return Ok(Verdict::failed_if(fixed.count > 0));
+            return Ok(Exit::failed_if(fixed.count > 0));
         }
         fixed.save()?;
 
@@ -109,6 +109,6 @@ impl Check {
         let shown = if self.format == Format::Json { Severity::Info } else { least };
         let outcome = run.outcome(files, tally, shown, self.format.detail());
         output::print(|out| self.format.write(&outcome, out))?;
-        Ok(Verdict::failed_if(fails))
+        Ok(Exit::failed_if(fails))
     }
 }

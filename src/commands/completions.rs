@@ -1,6 +1,6 @@
 use clap::CommandFactory;
 
-use super::Verdict;
+use super::Exit;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -9,7 +9,7 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         let mut script = Vec::new();
         clap_complete::generate(
             self.shell,
@@ -18,6 +18,6 @@ impl Completions {
             &mut script,
         );
         output::print(|out| out.write_all(&script))?;
-        Ok(Verdict::Passed)
+        Ok(Exit::Passed)
     }
 }

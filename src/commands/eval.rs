@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use adflint_lint::evaluate::{
     Environment, Evaluator, Failure, FailureKind, Input, Mode, Value, open_default, read_json,
 };
+use adflint_lint::input::{Disk, read_text};
 use adflint_lint::limits::EVALUATION_BYTES;
 use adflint_lint::model::{self, Declarations, Document, Resource, ResourceKind};
 use adflint_lint::secrets::{self, Secret};
 use adflint_lint::syntax::expression::{Template, parse};
 use adflint_lint::syntax::json::{Dialect, Tree};
 use adflint_lint::text::{Text, same_name};
-use adflint_lint::workspace::{Disk, read_text};
 use adflint_schemas::Kinds;
 use anyhow::{Context, bail};
 use bumpalo::Bump;
 use jiff::Timestamp;
 
-use super::Verdict;
+use super::Exit;
 use crate::output::{self, harmless};
 
 #[derive(clap::Args)]
@@ -84,13 +84,13 @@ fn setting(text: &str) -> Result<Setting, &'static str> {
 }
 
 impl Eval {
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         let (arena, mut buffer) = (Bump::new(), Vec::new());
         let file = self.pipeline.as_deref().map(|path| read(path, &mut buffer)).transpose()?;
         let tree = file.as_ref().map(|(path, text)| (*path, Tree::parse(text, Dialect::Strict)));
         let pipeline =
             tree.as_ref().map(|(path, tree)| pipeline_in(path, tree, &arena)).transpose()?;
-        let run = Run {
+        let run = Inputs {
             options: &self,
             pipeline: pipeline.as_ref(),
             secrets: pipeline.as_ref().map(|it| secrets::find(it.json)).unwrap_or_default(),
@@ -115,7 +115,7 @@ impl Eval {
                 output::print(|out| writeln!(out, r#"{{"error":{error}}}"#))?;
             }
         }
-        Ok(if result.is_ok() { Verdict::Passed } else { Verdict::Failed })
+        Ok(if result.is_ok() { Exit::Passed } else { Exit::Failed })
     }
 
     fn write_failure(&self, failure: &Failure<'_>, out: &mut dyn Write) -> io::Result<()> {
@@ -166,7 +166,7 @@ fn pipeline_in<'a>(
 }
 
 /// The run that the options describe.
-struct Run<'a> {
+struct Inputs<'a> {
     options: &'a Eval,
     pipeline: Option<&'a Resource<'a>>,
     secrets: Vec<Secret>,
@@ -176,7 +176,7 @@ struct Run<'a> {
     missing: RefCell<Vec<String>>,
 }
 
-impl<'a> Run<'a> {
+impl<'a> Inputs<'a> {
     fn evaluate(&self, template: &Template<'a>) -> Result<Value<'a>, Box<Failure<'a>>> {
         let budget = Cell::new(EVALUATION_BYTES);
         let value = Evaluator::new(self, Mode::Likely, self.arena, &budget).template(template)?;
@@ -214,7 +214,7 @@ impl<'a> Run<'a> {
     }
 }
 
-impl<'a> Environment<'a> for Run<'a> {
+impl<'a> Environment<'a> for Inputs<'a> {
     fn read(&self, input: Input<'a>) -> Option<Value<'a>> {
         let Self { options, pipeline, .. } = *self;
         let named = |option, settings, name, declared| {

@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 use adflint_lint::rules::{GROUPS, Rule, fixture};
 
-use super::Verdict;
+use super::Exit;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -23,14 +23,14 @@ expression, some activities, or the `properties` of a file.
 ";
 
 impl Explain {
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         let rule = self.rule.as_deref().map(Rule::find).transpose().map_err(anyhow::Error::msg)?;
         output::print(|out| match rule {
             Some(rule) => explain(rule, "#", out),
             None if self.all => write_page(out),
             None => list(out),
         })?;
-        Ok(Verdict::Passed)
+        Ok(Exit::Passed)
     }
 }
 

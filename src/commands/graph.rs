@@ -3,13 +3,13 @@ use std::path::{Path, PathBuf};
 
 use adflint_lint::factory::Factory;
 use adflint_lint::graph::{Focus, Graph};
+use adflint_lint::input::Disk;
 use adflint_lint::model::{Format, ResourceKind};
 use adflint_lint::summary::{Found, ResourceId};
 use adflint_lint::text::closest;
-use adflint_lint::workspace::Disk;
 use anyhow::{Context, bail};
 
-use super::Verdict;
+use super::Exit;
 use crate::diagram::Language;
 use crate::run::Run;
 use crate::{output, paths};
@@ -43,7 +43,7 @@ pub struct Draw {
 }
 
 impl Draw {
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         let run = Run::load(std::slice::from_ref(&self.path))?;
         let graph = self.graph(&run)?;
         let written = self.format.write(&graph);
@@ -52,7 +52,7 @@ impl Draw {
             let advice = "narrow it with --uses or --used-by, or choose --format dot";
             let _ = writeln!(io::stderr(), "adflint: Mermaid will not draw so much: {advice}");
         }
-        Ok(Verdict::Passed)
+        Ok(Exit::Passed)
     }
 
     fn graph(&self, run: &Run) -> anyhow::Result<Graph> {

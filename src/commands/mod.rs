@@ -23,19 +23,19 @@ pub enum Command {
 
 /// How a command ended that could do its job.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Exit {
     Passed,
     Failed,
 }
 
-impl Verdict {
+impl Exit {
     fn failed_if(has_failed: bool) -> Self {
         if has_failed { Self::Failed } else { Self::Passed }
     }
 }
 
 impl Command {
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         match self {
             Self::Check(command) => command.run(),
             Self::Eval(command) => command.run(),

@@ -2,7 +2,7 @@ use adflint_lint::limits::STACK_BYTES;
 use adflint_server::{Ending, serve};
 use anyhow::anyhow;
 
-use super::Verdict;
+use super::Exit;
 
 #[derive(clap::Args)]
 pub struct Server {
@@ -12,11 +12,11 @@ pub struct Server {
 }
 
 impl Server {
-    pub fn run(self) -> anyhow::Result<Verdict> {
+    pub fn run(self) -> anyhow::Result<Exit> {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(serve)?;
         Ok(match thread.join().map_err(|_| anyhow!("the server stopped on a bug"))?? {
-            Ending::AfterShutdown => Verdict::Passed,
-            Ending::WithoutShutdown => Verdict::Failed,
+            Ending::AfterShutdown => Exit::Passed,
+            Ending::WithoutShutdown => Exit::Failed,
         })
     }
 }

@@ -1,9 +1,9 @@
 use std::path::Path;
 
+use adflint_lint::input::{Disk, read_text};
 use adflint_lint::secrets;
 use adflint_lint::syntax::expression::{holds_code, parse};
 use adflint_lint::syntax::json::{Dialect, Json, Tree};
-use adflint_lint::workspace::{Disk, read_text};
 use anyhow::{Context, ensure};
 use bumpalo::Bump;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};

@@ -7,8 +7,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use adflint_lint::finding::{Edit, Finding, Severity, edit};
+use adflint_lint::input::{Disk, Entry, Files, ReadError};
 use adflint_lint::text::Span;
-use adflint_lint::workspace::{Disk, Entry, Files, ReadError};
 use draft::Draft;
 use similar::TextDiff;
 
@@ -35,7 +35,7 @@ pub struct Fixed {
 }
 
 impl Choice {
-    pub fn edits_for(self, finding: &Finding) -> Option<&[Edit]> {
+    fn edits_for(self, finding: &Finding) -> Option<&[Edit]> {
         let fix = finding.fixes.iter().find(|fix| fix.is_safe || self.allows_unsafe)?;
         (finding.severity >= self.least).then_some(&fix.edits)
     }

@@ -1,9 +1,9 @@
 use std::path::Path;
 
 use adflint_lint::finding::Finding;
+use adflint_lint::input::{Disk, read_text};
 use adflint_lint::secrets;
 use adflint_lint::text::{LineColumn, Lines, Span};
-use adflint_lint::workspace::{Disk, read_text};
 
 use super::{Excerpt, FileFindings};
 use crate::paths::{relative, repository_of};

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use adflint_lint::config::RuleSets;
 use adflint_lint::factory::{Factory, findings_of_config};
 use adflint_lint::finding::{Finding, Severity};
-use adflint_lint::workspace::{Disk, Files, Named, discover};
+use adflint_lint::input::{Disk, Files, Named, discover};
 use anyhow::{Context, bail};
 pub use excerpt::Excerpt;
 pub use locate::{Detail, Diagnostic, Place};

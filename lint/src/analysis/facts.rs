@@ -27,7 +27,7 @@ pub struct Site<'a> {
     pub id: SiteId,
     pub string: Json<'a>,
     /// The `{"type": "Expression"}` wrapper, or the string itself if it has none.
-    pub slot: Json<'a>,
+    pub outer: Json<'a>,
     pub text: Text<'a>,
     pub template: Template<'a>,
     pub activity: Option<ActivityId>,
@@ -159,7 +159,7 @@ pub enum Target {
     Foreign(Location),
     /// It certainly does not exist.
     Missing,
-    /// It may exist where adflint cannot see. For a column, ask [`super::Analysis::definition_of`].
+    /// It may exist where adflint cannot see. For a column, ask [`super::Analysis::columns`].
     Unknown,
 }
 
@@ -254,7 +254,7 @@ pub struct Mismatch<'a> {
 
 /// A read of a field that the service's object does not have.
 #[derive(Clone, Copy, Debug)]
-pub struct Miss<'a> {
+pub struct UnknownField<'a> {
     pub site: SiteId,
     pub receiver: Type,
     pub name: Name<'a>,

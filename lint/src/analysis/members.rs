@@ -2,14 +2,16 @@
 
 use adflint_schemas::Kinds;
 use adflint_schemas::flow_functions::List;
-use adflint_schemas::members::{Field, Needs, Others, Record, Shape, output_of};
+use adflint_schemas::members::{
+    Contents, DESCRIBED_TRIGGERS, Field, Needs, Others, Record, output_of,
+};
 
 use super::resolver::declared;
 use super::{Analysis, Symbol, Target, Type};
 use crate::finding::Candidate;
 use crate::model::{Activity, ActivityId, Coverage, Declarations, ResourceKind};
-use crate::summary::{Found, Label};
-use crate::text::same_name;
+use crate::summary::Found;
+use crate::text::{OwnedName, same_name};
 
 /// A member that an object has, for completion and suggestions.
 #[derive(Clone, Copy, Debug)]
@@ -55,23 +57,23 @@ impl<'a> Analysis<'a> {
             None if is_complete => Lookup::Declared(symbol, Target::Missing, Type::UNKNOWN),
             None => Lookup::Declared(symbol, Target::Unknown, Type::UNKNOWN),
         };
-        match (from.shape, from.activity) {
-            (Shape::Parameters, _) => own(Symbol::Parameter, &self.resource.parameters),
-            (Shape::LibraryVariables, _) => {
+        match (from.contents, from.activity) {
+            (Contents::Parameters, _) => own(Symbol::Parameter, &self.resource.parameters),
+            (Contents::LibraryVariables, _) => {
                 own(Symbol::LibraryVariable, &self.resource.library_variables)
             }
-            (Shape::GlobalParameters, _) => {
+            (Contents::GlobalParameters, _) => {
                 foreign(Symbol::GlobalParameter, self.global_parameters(Some(name)))
             }
-            (Shape::ReturnValue, Some(caller)) => foreign(
+            (Contents::ReturnValue, Some(caller)) => foreign(
                 Symbol::ReturnKey(caller),
                 self.return_keys(&self.activities[caller], Some(name)),
             ),
-            (Shape::FlowSteps(list, record), Some(caller)) => {
+            (Contents::FlowSteps(list, record), Some(caller)) => {
                 foreign(Symbol::FlowStep(caller, Some(list)), self.flow_steps(caller, list, record))
             }
             // Finding the columns means parsing SQL, so that waits until somebody asks.
-            (Shape::Row, Some(lookup)) => {
+            (Contents::Row, Some(lookup)) => {
                 Lookup::Declared(Symbol::Column(lookup), Target::Unknown, Type::UNKNOWN)
             }
             _ => self
@@ -95,16 +97,16 @@ impl<'a> Analysis<'a> {
         if !of.kinds.contains(Kinds::OBJECT) {
             return Vec::new();
         }
-        match (of.shape, of.activity) {
-            (Shape::Parameters, _) => own_members(Symbol::Parameter, &self.resource.parameters),
-            (Shape::LibraryVariables, _) => {
+        match (of.contents, of.activity) {
+            (Contents::Parameters, _) => own_members(Symbol::Parameter, &self.resource.parameters),
+            (Contents::LibraryVariables, _) => {
                 own_members(Symbol::LibraryVariable, &self.resource.library_variables)
             }
-            (Shape::GlobalParameters, _) => self.global_parameters(None).0,
-            (Shape::ReturnValue, Some(caller)) => {
+            (Contents::GlobalParameters, _) => self.global_parameters(None).0,
+            (Contents::ReturnValue, Some(caller)) => {
                 self.return_keys(&self.activities[caller], None).0
             }
-            (Shape::Row, Some(lookup)) => {
+            (Contents::Row, Some(lookup)) => {
                 let symbol = Some(Symbol::Column(lookup));
                 let column = |(name, target): &(String, Target)| Member {
                     name: self.arena.alloc_str(name),
@@ -115,7 +117,7 @@ impl<'a> Analysis<'a> {
                 };
                 self.columns(&self.activities[lookup]).known.iter().map(column).collect()
             }
-            (Shape::FlowSteps(list, record), Some(caller)) => {
+            (Contents::FlowSteps(list, record), Some(caller)) => {
                 self.flow_steps(caller, list, record).0
             }
             _ => {
@@ -134,22 +136,25 @@ impl<'a> Analysis<'a> {
 
     /// The service's list of the fields of a type, if it has one.
     pub fn record_of(&self, ty: Type) -> Option<&'static Record> {
-        match ty.shape {
-            Shape::Record(record) => Some(record),
-            Shape::Output => output_of(self.activities[ty.activity?].type_name.text),
+        match ty.contents {
+            Contents::Record(record) => Some(record),
+            Contents::Output => output_of(self.activities[ty.activity?].type_name.text),
             _ => None,
         }
     }
 
     fn type_of_field(&self, field: &Field, from: Type) -> Type {
-        let ty = Type { shape: field.shape, activity: from.activity, ..Type::of(field.kinds) };
-        match (field.shape, from.activity) {
-            (Shape::Filtered, Some(filter)) => Type::array_of(self.items[filter.index()]),
+        let ty =
+            Type { contents: field.contents, activity: from.activity, ..Type::of(field.kinds) };
+        match (field.contents, from.activity) {
+            (Contents::Filtered, Some(filter)) => Type::array_of(self.items[filter.index()]),
             // Only the outputs that are described are known to be objects.
-            (Shape::Output, _) if self.record_of(ty).is_none_or(|it| it.others == Others::Data) => {
+            (Contents::Output, _)
+                if self.record_of(ty).is_none_or(|it| it.others == Others::Data) =>
+            {
                 Type { kinds: Kinds::ANY, ..ty }
             }
-            (Shape::Opaque, _) => ty,
+            (Contents::Opaque, _) => ty,
             _ => Type { element: Kinds::OBJECT, ..ty },
         }
     }
@@ -160,14 +165,8 @@ impl<'a> Analysis<'a> {
         match (field.needs, activity) {
             (Needs::Platform(platforms), _) => self.context.may_be_any_of(platforms),
             (Needs::TriggerType(types), _) => {
-                const KNOWN: [&str; 4] = [
-                    "ScheduleTrigger",
-                    "TumblingWindowTrigger",
-                    "BlobEventsTrigger",
-                    "CustomEventsTrigger",
-                ];
                 let is_own = |name: &&str| name.eq_ignore_ascii_case(self.resource.type_name);
-                types.iter().any(is_own) || !KNOWN.iter().any(is_own)
+                types.iter().any(is_own) || !DESCRIBED_TRIGGERS.iter().any(is_own)
             }
             (Needs::Nothing, _) | (_, None) => true,
             (Needs::OtherActivity, _) => false,
@@ -218,7 +217,7 @@ impl<'a> Analysis<'a> {
         let Some((flow, offer)) = found.and_then(|it| Some((it, it.offer.flow.as_deref()?))) else {
             return (Vec::new(), false);
         };
-        let ty = Type { activity: Some(caller), ..Type::object(Shape::Record(record)) };
+        let ty = Type { activity: Some(caller), ..Type::object(Contents::Record(record)) };
         let symbol = Symbol::FlowStep(caller, Some(list));
         let steps = offer.endpoints_in(Some(list));
         let members =
@@ -252,7 +251,7 @@ fn own_members<'a>(symbol: Symbol, declarations: &Declarations<'a>) -> Vec<Membe
 fn foreign_member<'a>(
     symbol: Symbol,
     owner: Found<'a>,
-    name: &'a Label,
+    name: &'a OwnedName,
     kinds: Kinds,
 ) -> Member<'a> {
     let target = Target::Foreign(owner.at(name.span));

@@ -1,10 +1,12 @@
-//! The one resolver. It finds a resource's expressions and references, gives each expression its
+//! The resolver of pipeline expressions. It finds a resource's expressions and references, gives each expression its
 //! type and each name its definition. Rules and editor features read these facts.
 
-mod calls;
 mod columns;
 mod datasets;
 mod facts;
+mod flow_arguments;
+mod flow_runs;
+mod functions;
 mod members;
 mod references;
 mod resolver;
@@ -20,17 +22,20 @@ use bumpalo::Bump;
 pub use columns::Columns;
 pub use datasets::{DatasetUse, FILE_SELECTORS};
 pub use facts::{
-    Access, CallFact, Mismatch, Miss, Place, Reference, Site, SiteId, Spelling, Symbol, Target, Use,
+    Access, CallFact, Mismatch, Place, Reference, Site, SiteId, Spelling, Symbol, Target,
+    UnknownField, Use,
 };
+pub use flow_arguments::FlowArgument;
+pub use flow_runs::{ArgumentList, FlowRun};
 pub use members::Member;
 pub use summarize::spelt_kinds;
 pub use types::Type;
 
 use crate::config::Config;
-use crate::flow::{Flow, FlowArgument, FlowRun, resolve_runs};
+use crate::flow::Flow;
 use crate::model::{
-    Activities, Activity, ActivityId, Context, Declaration, Document, Resource, ResourceKind,
-    unwrap_expression,
+    Activities, Activity, ActivityId, Context, Coverage, Declaration, Document, Resource,
+    ResourceKind, unwrap_expression,
 };
 use crate::structure::{Structure, class_of};
 use crate::summary::{Demand, Found, Neighbours};
@@ -55,11 +60,11 @@ pub struct Analysis<'a> {
     pub structure: Structure<'a>,
     pub uses: Vec<Use<'a>>,
     /// Every call but those of accessors such as `pipeline()`, inner ones first.
-    pub calls: Vec<CallFact<'a>>,
+    pub function_calls: Vec<CallFact<'a>>,
     /// Accessors called where they mean nothing, such as `item()` outside a ForEach.
     pub misplaced: Vec<CallFact<'a>>,
     pub mismatches: Vec<Mismatch<'a>>,
-    pub misses: Vec<Miss<'a>>,
+    pub unknown_fields: Vec<UnknownField<'a>>,
     /// Kinds of name that some expression picks at run time, so that any of them may be used.
     pub computed: Vec<Symbol>,
     /// The reads of parameters that accept only some kinds of value.
@@ -99,10 +104,10 @@ impl<'a> Analysis<'a> {
             plain_texts,
             datasets: Vec::new(),
             structure: structure.unwrap_or_default(),
-            calls: Vec::new(),
+            function_calls: Vec::new(),
             misplaced: Vec::new(),
             mismatches: Vec::new(),
-            misses: Vec::new(),
+            unknown_fields: Vec::new(),
             computed: Vec::new(),
             flow: Flow::of(resource, neighbours, arena).map(Box::new),
             flow_runs: Vec::new(),
@@ -112,7 +117,7 @@ impl<'a> Analysis<'a> {
         };
         analysis.datasets = datasets::find(&analysis);
         resolver::resolve(&mut analysis);
-        resolve_runs(&mut analysis);
+        flow_runs::resolve(&mut analysis);
         analysis
     }
 
@@ -139,7 +144,7 @@ impl<'a> Analysis<'a> {
     pub fn site_of(&self, value: Json<'_>) -> Option<&Site<'a>> {
         self.sites_in(value)
             .first()
-            .filter(|it| [it.slot.id(), it.string.id()].contains(&value.id()))
+            .filter(|it| [it.outer.id(), it.string.id()].contains(&value.id()))
     }
 
     /// The expressions at any depth of a value.
@@ -212,9 +217,17 @@ impl<'a> Analysis<'a> {
 
     /// Whether a reference's arguments are all written out, and are passed from here.
     pub fn lists_all_arguments(&self, reference: &Reference<'_>) -> bool {
-        let passed = reference.arguments();
-        reference.caller.exists()
-            && (!passed.exists() || passed.is_object() && self.site_of(passed).is_none())
+        reference.caller.exists() && self.is_written_out(reference.arguments())
+    }
+
+    /// Whether all of an object's keys can be seen: it is absent, or there and no expression.
+    pub fn is_written_out(&self, object: Json<'_>) -> bool {
+        !object.exists() || object.is_object() && self.site_of(object).is_none()
+    }
+
+    /// A gallery template leaves some settings to the person who uses it.
+    pub fn may_be_filled_in_later(&self) -> bool {
+        self.neighbours.is_in_template() && self.context.coverage == Coverage::Fragment
     }
 
     /// Whether an expression does nothing but read one parameter or variable.
@@ -227,13 +240,6 @@ impl<'a> Analysis<'a> {
                 .and_then(|arguments| arguments.first()?.as_string()),
         };
         matches!(self.uses_in(site), [only] if Some(only.name) == name)
-    }
-
-    /// Where a name is defined. Unlike `used.target`, this also looks for columns.
-    pub fn definition_of(&self, used: &Use<'_>) -> Target {
-        let Symbol::Column(lookup) = used.symbol else { return used.target };
-        let mut columns = self.columns(&self.activities[lookup]).known.iter();
-        columns.find(|(name, _)| used.name.is(name)).map_or(Target::Unknown, |(_, target)| *target)
     }
 
     /// The references in an activity's own settings, not those of the activities inside it.

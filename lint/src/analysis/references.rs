@@ -7,7 +7,7 @@ use crate::model::{
 use crate::summary::Certainty;
 use crate::syntax::expression::holds_code;
 use crate::syntax::json::Json;
-use crate::text::Name;
+use crate::text::{Name, has_placeholder, is_guid};
 
 /// `{"referenceName": …}`, found at `key` of `owner`.
 pub(super) fn by_name<'a>(
@@ -121,9 +121,5 @@ fn is_provided(kind: ResourceKind, name: &str) -> bool {
         }
         _ => false,
     };
-    is_built_in || crate::text::has_placeholder(name)
-}
-
-fn is_guid(text: &str) -> bool {
-    text.len() == 36 && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+    is_built_in || has_placeholder(name)
 }

@@ -2,11 +2,12 @@
 
 use adflint_schemas::Kinds;
 use adflint_schemas::functions::Builtin;
-use adflint_schemas::members::{PIPELINE, Shape};
+use adflint_schemas::members::{Contents, PIPELINE};
 
 use super::members::Lookup;
 use super::{
-    Access, Analysis, Mismatch, Miss, Place, Site, SiteId, Spelling, Symbol, Target, Type, Use,
+    Access, Analysis, Mismatch, Place, Site, SiteId, Spelling, Symbol, Target, Type, UnknownField,
+    Use,
 };
 use crate::model::{Activity, ActivityId, Declarations};
 use crate::summary::Demand;
@@ -170,7 +171,7 @@ impl<'a> Resolver<'_, 'a> {
             Lookup::Absent(withheld) => {
                 if self.is_sound() {
                     let (site, receiver) = (self.site.id, from);
-                    self.analysis.misses.push(Miss {
+                    self.analysis.unknown_fields.push(UnknownField {
                         site,
                         receiver,
                         name,
@@ -190,7 +191,7 @@ impl<'a> Resolver<'_, 'a> {
             |it: &&mut Use<'_>| it.symbol == Symbol::Activity && receiver.span.covers(it.name.span);
         let Some(last) = self.analysis.uses.last_mut().filter(is_read) else { return };
         last.access = match last.access {
-            Access::Output if matches!(from.shape, Shape::Output) => Access::OutputField,
+            Access::Output if matches!(from.contents, Contents::Output) => Access::OutputField,
             _ if receiver.as_call_of(Builtin::Activity).is_none() => return,
             _ if member.is("output") => Access::Output,
             _ if member.is("error") => Access::Error,
@@ -283,11 +284,11 @@ impl<'a> Resolver<'_, 'a> {
 }
 
 fn symbol_of(ty: Type) -> Option<Symbol> {
-    match ty.shape {
-        Shape::Parameters => Some(Symbol::Parameter),
-        Shape::GlobalParameters => Some(Symbol::GlobalParameter),
-        Shape::LibraryVariables => Some(Symbol::LibraryVariable),
-        Shape::Record(record) if std::ptr::eq(record, &PIPELINE) => Some(Symbol::Parameter),
+    match ty.contents {
+        Contents::Parameters => Some(Symbol::Parameter),
+        Contents::GlobalParameters => Some(Symbol::GlobalParameter),
+        Contents::LibraryVariables => Some(Symbol::LibraryVariable),
+        Contents::Record(record) if std::ptr::eq(record, &PIPELINE) => Some(Symbol::Parameter),
         _ => None,
     }
 }

@@ -1,5 +1,5 @@
 use adflint_schemas::Kinds;
-use adflint_schemas::members::{ACTIVITY, Shape};
+use adflint_schemas::members::{ACTIVITY, Contents};
 
 use crate::model::ActivityId;
 
@@ -11,7 +11,7 @@ pub struct Type {
     /// The kinds of its elements, if it is an array.
     pub element: Kinds,
     /// The members of the object, or of each element of the array.
-    pub shape: Shape,
+    pub contents: Contents,
     /// The activity that the value comes from.
     pub activity: Option<ActivityId>,
 }
@@ -20,16 +20,17 @@ impl Type {
     pub const UNKNOWN: Self = Self::of(Kinds::ANY);
 
     pub const fn of(kinds: Kinds) -> Self {
-        Self { kinds, element: Kinds::ANY, shape: Shape::Opaque, activity: None }
+        Self { kinds, element: Kinds::ANY, contents: Contents::Opaque, activity: None }
     }
 
-    pub const fn object(shape: Shape) -> Self {
-        Self { shape, ..Self::of(Kinds::OBJECT) }
+    pub const fn object(contents: Contents) -> Self {
+        Self { contents, ..Self::of(Kinds::OBJECT) }
     }
 
     pub fn array_of(element: Self) -> Self {
-        let shape = if element.kinds == Kinds::OBJECT { element.shape } else { Shape::Opaque };
-        Self { kinds: Kinds::ARRAY, element: element.kinds, shape, ..element }
+        let contents =
+            if element.kinds == Kinds::OBJECT { element.contents } else { Contents::Opaque };
+        Self { kinds: Kinds::ARRAY, element: element.kinds, contents, ..element }
     }
 
     pub fn element_type(self) -> Self {
@@ -42,7 +43,7 @@ impl Type {
     /// Whether it is `pipeline()`, `trigger()` or a part of those, and no activity's result.
     pub fn is_system_object(self) -> bool {
         self.activity.is_none()
-            && !matches!(self.shape, Shape::Record(it) if std::ptr::eq(it, &ACTIVITY))
+            && !matches!(self.contents, Contents::Record(it) if std::ptr::eq(it, &ACTIVITY))
     }
 
     /// The type of a value that is either this or the other.

@@ -4,7 +4,7 @@ use adflint_schemas::{Platform, is_among};
 use bumpalo::Bump;
 
 use super::{Place, Reference, Site, SiteId, Type, references};
-use crate::model::{Activity, ActivityId, ActivityKind, Context, Resource, ResourceKind};
+use crate::model::{Activity, ActivityId, Context, Resource, ResourceKind};
 use crate::syntax::expression::{holds_code, parse};
 use crate::syntax::json::{Json, JsonKind, Member};
 use crate::text::{Span, Text};
@@ -101,17 +101,9 @@ impl<'a> Walk<'a> {
             }
         }
         let (items, condition) = (activity.items().id(), activity.condition().id());
-        let may_hold_activities =
-            activity.kind.is_container() || activity.kind == ActivityKind::Other;
+        let inner_keys = activity.kind.inner_keys();
         for Member { key, value } in activity.settings.members() {
-            let lists = [
-                "activities",
-                "ifTrueActivities",
-                "ifFalseActivities",
-                "cases",
-                "defaultActivities",
-            ];
-            if key.is("variableName") || may_hold_activities && lists.iter().any(|it| key.is(it)) {
+            if key.is("variableName") || is_among(key.text, inner_keys) {
                 continue;
             }
             self.place = Some(match value.id() {
@@ -208,7 +200,7 @@ impl<'a> Walk<'a> {
         self.sites.push(Site {
             id: SiteId(0),
             string,
-            slot: if is_wrapped { object } else { string },
+            outer: if is_wrapped { object } else { string },
             text,
             template: parse(text, self.arena),
             activity: self.activity,

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Config;
+use crate::input::{Entry, Files, read_text};
 use crate::rules::RuleSet;
 use crate::text::{LineColumn, Lines, Span, closest};
-use crate::workspace::{Entry, Files, read_text};
 
 pub const FILE_NAME: &str = "adflint.toml";
 

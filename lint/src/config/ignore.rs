@@ -1,17 +1,13 @@
 //! Silencing single findings: in the configuration, or in a description.
 
-use std::path::Path;
-
 use serde::Deserialize;
+use toml::Spanned;
 
+use super::patterns::{PathPatterns, with_folders};
 use super::values::RuleName;
-use super::{Config, PathPatterns};
-use crate::factory::Inspection;
-use crate::finding::{Edit, Finding, Fix};
-use crate::rules::Check;
-use crate::summary::Label;
+use crate::finding::{Finding, Subject};
 use crate::syntax::json::Json;
-use crate::text::{Span, same_name};
+use crate::text::{NameMap, OwnedName, Span, same_name};
 
 const MARKER: &str = "adflint-ignore[";
 
@@ -31,7 +27,7 @@ impl Ignore {
         &self.rule.0
     }
 
-    pub fn covers(&self, finding: &Finding, file: &Path, config: &Config) -> bool {
+    fn covers(&self, finding: &Finding, file: &str) -> bool {
         let subject = &finding.subject;
         self.rule.0 == finding.rule.name
             && self.resource.as_ref().is_none_or(|name| same_name(name, &subject.resource))
@@ -39,19 +35,62 @@ impl Ignore {
                 .element
                 .as_ref()
                 .is_none_or(|name| subject.elements.iter().any(|it| same_name(it, name)))
-            && self.paths.as_ref().is_none_or(|paths| config.matches(paths, file))
+            && self.paths.as_ref().is_none_or(|paths| paths.matches(file))
+    }
+
+    /// Words of which each finding that it covers has one: as its resource, an element, a path or its rule.
+    fn keys(&self) -> Vec<&str> {
+        let name = self.resource.as_ref().or(self.element.as_ref()).map(|it| vec![it.as_str()]);
+        let paths = || Some(self.paths.as_ref()?.plain()?.collect());
+        name.or_else(paths).unwrap_or_else(|| vec![self.rule()])
+    }
+}
+
+/// The `[[ignore]]` entries, indexed so that a finding meets only those that may be meant for it.
+#[derive(Debug, Default, Deserialize)]
+#[serde(from = "Vec<Spanned<Ignore>>")]
+pub(super) struct Ignores {
+    pub all: Vec<Spanned<Ignore>>,
+    by_key: NameMap<String, Vec<usize>>,
+}
+
+impl From<Vec<Spanned<Ignore>>> for Ignores {
+    fn from(all: Vec<Spanned<Ignore>>) -> Self {
+        let mut by_key = NameMap::default();
+        for (position, ignore) in all.iter().enumerate() {
+            for key in ignore.get_ref().keys() {
+                by_key.get_or_insert(key.to_owned(), Vec::new()).push(position);
+            }
+        }
+        Self { all, by_key }
+    }
+}
+
+impl Ignores {
+    /// The positions of those that cover a finding in `file`, which is relative.
+    pub fn of(&self, finding: &Finding, file: &str) -> Vec<usize> {
+        let Subject { resource, elements } = &finding.subject;
+        let names = elements.iter().chain([resource]).map(|it| &**it);
+        let keys = names.chain(with_folders(file)).chain([finding.rule.name]);
+        let candidates = keys.filter_map(|key| self.by_key.get(key)).flatten().copied();
+        candidates.filter(|at| self.all[*at].get_ref().covers(finding, file)).collect()
     }
 }
 
 /// One rule of an `adflint-ignore[rule, rule]` in a description. The Studio keeps descriptions.
 #[derive(Clone, Debug, PartialEq)]
 pub struct WrittenIgnore {
-    pub rule: Label,
+    pub rule: OwnedName,
     /// The activity or resource that the description belongs to.
     pub reach: Span,
 }
 
 impl WrittenIgnore {
+    /// What to write in a description to silence a rule.
+    pub fn note(rule: &str) -> String {
+        format!("{MARKER}{rule}]")
+    }
+
     pub fn read(description: Json<'_>, reach: Span, ignores: &mut Vec<Self>) {
         let Some(text) = description.text() else { return };
         let string = text.as_str();
@@ -73,32 +112,4 @@ impl WrittenIgnore {
     pub fn covers(&self, finding: &Finding) -> bool {
         self.rule.is(finding.rule.name) && self.reach.covers(finding.span)
     }
-}
-
-/// The edit that silences a finding in the description of its activity or resource.
-pub fn ignore_in_description(file: Inspection<'_>, finding: &Finding) -> Option<Fix> {
-    if matches!(finding.rule.check, Check::Ignores(_)) {
-        return None;
-    }
-    let resource = file
-        .document
-        .resources
-        .iter()
-        .rfind(|it| it.json.span().covers(finding.span) && it.is_defined())?;
-    let (owner, name) = match resource.activities.at(finding.span.start) {
-        Some(activity) => (activity.json, activity.name),
-        None => (resource.properties, resource.name),
-    };
-    let note = format!("{MARKER}{}]", finding.rule.name);
-    let description = owner.get("description");
-    let edit = match description.name().filter(|text| !text.text.is_empty()) {
-        Some(text) => Edit::in_string(Span::empty(text.span.end), &format!(" {note}")),
-        None if description.is_unknown() => return None,
-        None => Edit::set(owner, &["description"], note.into())?,
-    };
-    Some(Fix {
-        title: format!("Ignore `{}` in `{name}`", finding.rule.name),
-        is_safe: false,
-        edits: vec![edit],
-    })
 }

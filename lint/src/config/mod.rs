@@ -12,12 +12,12 @@ use std::path::{Path, PathBuf};
 
 use adflint_schemas::Platform;
 pub use find::{ConfigError, FILE_NAME, RuleSets};
-pub use ignore::{Ignore, WrittenIgnore, ignore_in_description};
+pub use ignore::{Ignore, WrittenIgnore};
 pub use patterns::{NamePatterns, PathPatterns};
 use serde::Deserialize;
 pub use values::{Element, NamingRule, Severities};
 
-use crate::finding::Severity;
+use crate::finding::{Finding, Severity};
 use crate::model::ResourceKind;
 use crate::rules::Rule;
 
@@ -35,7 +35,7 @@ pub struct Config {
     #[serde(rename = "override")]
     overrides: Vec<Override>,
     #[serde(rename = "ignore")]
-    pub ignores: Vec<toml::Spanned<Ignore>>,
+    ignores: ignore::Ignores,
     pub external: External,
     pub extra: Extra,
     pub conventions: Conventions,
@@ -95,13 +95,7 @@ impl Config {
 
     /// The rule's severity where no override applies.
     fn general_severity(&self, rule: &'static Rule) -> Severity {
-        let is_configured = match rule.name {
-            "naming-convention" => !self.conventions.names.is_empty(),
-            "missing-description" => !self.conventions.descriptions.is_empty(),
-            "missing-folder" => !self.conventions.folders.is_empty(),
-            "missing-annotation" => !self.conventions.annotations.is_empty(),
-            _ => false,
-        };
+        let is_configured = rule.is_turned_on_by(&self.conventions);
         self.rules.of(rule).unwrap_or(if is_configured { Severity::Warning } else { rule.severity })
     }
 
@@ -124,9 +118,23 @@ impl Config {
         self.matches(&self.exclude, file)
     }
 
+    pub fn ignores(&self) -> &[toml::Spanned<Ignore>] {
+        &self.ignores.all
+    }
+
+    /// The positions among [`Self::ignores`] of those that silence a finding.
+    pub fn ignores_of(&self, finding: &Finding, file: &Path) -> Vec<usize> {
+        let file = (!self.ignores().is_empty()).then(|| self.relative(file)).flatten();
+        file.map_or_else(Vec::new, |file| self.ignores.of(finding, &file))
+    }
+
     fn matches(&self, patterns: &PathPatterns, file: &Path) -> bool {
-        let relative = || file.strip_prefix(self.path.parent()?).ok();
-        !patterns.is_empty() && relative().is_some_and(|path| patterns.matches(path))
+        !patterns.is_empty() && self.relative(file).is_some_and(|path| patterns.matches(&path))
+    }
+
+    fn relative(&self, file: &Path) -> Option<String> {
+        let path = file.strip_prefix(self.path.parent()?).ok()?;
+        Some(path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 }
 

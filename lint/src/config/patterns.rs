@@ -1,32 +1,47 @@
 //! Lists of glob patterns.
 
-use std::path::Path;
-
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Deserialize;
+
+use crate::text::NameMap;
 
 /// A pattern matches a file, or a folder and so all that is in it. `*` stops at `/`, `**` does not.
 #[derive(Debug, Default, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct PathPatterns(GlobSet);
+pub struct PathPatterns(NamePatterns);
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(try_from = "Vec<String>")]
-pub struct NamePatterns(GlobSet);
+pub struct NamePatterns {
+    /// Those with no wildcard, which need no regular expression.
+    plain: NameMap<String, ()>,
+    globs: GlobSet,
+}
 
 impl PathPatterns {
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.0.plain.is_empty() && self.0.globs.is_empty()
     }
 
-    pub fn matches(&self, relative: &Path) -> bool {
-        relative.ancestors().any(|path| self.0.is_match(path))
+    /// The path has `/` between its parts.
+    pub fn matches(&self, relative: &str) -> bool {
+        with_folders(relative).any(|path| self.0.matches(path))
     }
+
+    /// The paths that it lists, unless there is a wildcard among them.
+    pub(super) fn plain(&self) -> Option<impl Iterator<Item = &str>> {
+        self.0.globs.is_empty().then(|| self.0.plain.iter().map(|(path, _)| path))
+    }
+}
+
+/// A relative path and each folder on it, down to the empty one.
+pub(super) fn with_folders(path: &str) -> impl Iterator<Item = &str> {
+    [path].into_iter().chain(path.rmatch_indices('/').map(|(at, _)| &path[..at])).chain([""])
 }
 
 impl NamePatterns {
     pub fn matches(&self, name: &str) -> bool {
-        self.0.is_match(name)
+        self.plain.contains(name) || self.globs.is_match(name)
     }
 }
 
@@ -45,15 +60,17 @@ impl TryFrom<Vec<String>> for NamePatterns {
     type Error = globset::Error;
 
     fn try_from(patterns: Vec<String>) -> Result<Self, Self::Error> {
-        compile(patterns.into_iter()).map(Self)
+        compile(patterns.into_iter())
     }
 }
 
 /// Case is ignored, as by the service and by Windows.
-fn compile(patterns: impl Iterator<Item = String>) -> Result<GlobSet, globset::Error> {
+fn compile(patterns: impl Iterator<Item = String>) -> Result<NamePatterns, globset::Error> {
+    let (plain, globs): (Vec<_>, Vec<_>) =
+        patterns.partition(|it| !it.contains(['*', '?', '[', '{', '\\']));
     let mut set = GlobSetBuilder::new();
-    for pattern in patterns {
-        set.add(GlobBuilder::new(&pattern).case_insensitive(true).literal_separator(true).build()?);
+    for glob in globs {
+        set.add(GlobBuilder::new(&glob).case_insensitive(true).literal_separator(true).build()?);
     }
-    set.build()
+    Ok(NamePatterns { plain: plain.into_iter().map(|it| (it, ())).collect(), globs: set.build()? })
 }

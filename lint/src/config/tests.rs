@@ -1,7 +1,6 @@
 use std::path::Path;
 
 use super::*;
-use crate::finding::edit::apply;
 use crate::rules::fixture::{Fixture, ROOT};
 
 const PIPELINES: &str = r#"
@@ -99,21 +98,22 @@ fn mistakes_in_the_file_get_a_place_and_a_suggestion() {
 }
 
 #[test]
-fn the_quick_fix_silences_its_finding_and_no_other() {
-    let mut fixture = Fixture::parse(PIPELINES);
-    let before = findings(&fixture);
-    let factory = fixture.factories().remove(0);
-    let file = factory.file_ids().next().unwrap();
-    let finding =
-        factory.findings(file).into_iter().find(|it| it.subject.element() == "Inner").unwrap();
-    let fix = factory
-        .inspect(file, &fixture.files, |it| ignore_in_description(it, &finding))
-        .unwrap()
-        .unwrap();
-    let text = fixture.files.0.get_mut(factory.path(file)).unwrap();
-    *text = apply(text, &fix.edits);
-    assert_eq!(
-        findings(&fixture),
-        Vec::from_iter(before.into_iter().filter(|it| !it.ends_with("Inner")))
-    );
+fn ignores_find_their_findings_by_file_folder_pattern_or_rule_alone() {
+    for paths in
+        ["paths = ['Pipeline/load.json']", "paths = ['pipeline/']", "paths = ['x', '*/L*']", ""]
+    {
+        let toml = format!(
+            "rules.unused-parameter = 'off'\n[[ignore]]\nrule = 'unknown-function'\nreason = 'x'\n{paths}"
+        );
+        assert_eq!(configured(&toml), ["error undefined-reference Run"], "{paths}");
+    }
+    let elsewhere =
+        "[[ignore]]\nrule = 'unknown-function'\nreason = 'x'\npaths = ['pipeline/Old.json']";
+    assert_eq!(configured(elsewhere), configured(""));
+}
+
+#[test]
+fn each_setting_of_a_convention_turns_its_rule_on() {
+    let found = configured("conventions.required-annotations = ['owner:.+']");
+    assert!(found.contains(&"warning missing-annotation ".into()), "{found:?}");
 }

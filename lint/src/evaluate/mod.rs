@@ -24,4 +24,4 @@ pub use evaluator::Evaluator;
 pub use failure::{Failure, FailureKind};
 pub use json::{NotRead, read_json};
 pub use preview::{Preview, open_default, preview};
-pub use value::{Shape, Unknown, Value};
+pub use value::{Outline, Unknown, Value};

@@ -7,13 +7,12 @@ use bumpalo::Bump;
 use jiff::Timestamp;
 
 use super::constants::default_value;
-use super::{Constants, Environment, Evaluator, FailureKind, Input, Mode, Shape, Unknown, Value};
+use super::{Constants, Environment, Evaluator, FailureKind, Input, Mode, Outline, Unknown, Value};
 use crate::analysis::{Access, Analysis, Site, Symbol};
 use crate::limits::EVALUATION_BYTES;
 use crate::model::{ActivityId, ActivityKind, Declaration, Precedence, ResourceKind};
 use crate::secrets::{self, Secret};
 use crate::syntax::expression::Expr;
-use crate::syntax::json::Json;
 
 /// Users' text: escape it before showing it as Markdown.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,7 +35,7 @@ pub fn preview<'a>(
     now: Option<SystemTime>,
 ) -> Option<Preview> {
     let secrets = secrets::find(analysis.resource.json);
-    if holds_secret(site.string, &secrets) {
+    if secrets::any_in(&secrets, site.string.span()) {
         return None;
     }
     let defaults = Defaults {
@@ -50,7 +49,8 @@ pub fn preview<'a>(
     defaults.set_variables(site.activity, &evaluator);
     match part.map_or_else(|| evaluator.template(&site.template), |part| evaluator.expr(part)) {
         Ok(
-            value @ (Value::String(_) | Value::Unknown(Unknown { shape: Shape::Joined(_), .. })),
+            value
+            @ (Value::String(_) | Value::Unknown(Unknown { outline: Outline::Joined(_), .. })),
         ) => Some(Preview::Text(value.to_string())),
         Ok(Value::Unknown(_)) => None,
         Ok(value) => Some(Preview::Json(value.json().to_string())),
@@ -91,7 +91,9 @@ impl<'a> Defaults<'_, 'a> {
                 writer.written_variable().and_then(|it| resource.variables.position(it.text));
             if let Some(position) = written.filter(|it| writers[*it] == 1)
                 && reader.is_some_and(is_before)
-                && !(writer.is_inactive || is_secured || holds_secret(writer.json, &self.secrets))
+                && !(writer.is_inactive
+                    || is_secured
+                    || secrets::any_in(&self.secrets, writer.json.span()))
             {
                 let value = match self.analysis.site_of(writer.written_value()) {
                     Some(site) => evaluator.template(&site.template).ok(),
@@ -133,12 +135,8 @@ pub fn open_default<'a>(
     secrets: &[Secret],
     arena: &'a Bump,
 ) -> Option<Value<'a>> {
-    let is_open = !declaration.is_secure() && !holds_secret(declaration.json, secrets);
+    let is_open = !declaration.is_secure() && !secrets::any_in(secrets, declaration.json.span());
     is_open.then(|| default_value(declaration, arena))?
-}
-
-fn holds_secret(json: Json<'_>, secrets: &[Secret]) -> bool {
-    secrets.iter().any(|secret| secret.span.overlaps(json.span()))
 }
 
 #[cfg(test)]

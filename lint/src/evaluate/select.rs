@@ -1,7 +1,7 @@
 //! `.name` and `[key]`.
 
 use super::failure::Evaluated;
-use super::{Evaluator, Failure, FailureKind, Input, Shape, Unknown, Value};
+use super::{Evaluator, Failure, FailureKind, Input, Outline, Unknown, Value};
 use crate::syntax::expression::Expr;
 use crate::text::{Span, same_name};
 
@@ -29,7 +29,7 @@ impl<'a> Evaluator<'a, '_> {
             if optional { Ok(Value::Null) } else { Err(failure) }
         };
         match (receiver.1, key) {
-            (Value::Unknown(Unknown { shape: Shape::Bag(bag), .. }), Value::String(name)) => {
+            (Value::Unknown(Unknown { outline: Outline::Bag(bag), .. }), Value::String(name)) => {
                 Ok(self.take_from(*bag, name, expr))
             }
             (_, Value::Null | Value::Bool(_) | Value::Float(_))
@@ -37,7 +37,7 @@ impl<'a> Evaluator<'a, '_> {
                 wrong_key("only a string or an integer can select a member or an element")
             }
             (Value::Unknown(_), _) | (Value::Object(_) | Value::Array(_), Value::Unknown(_)) => {
-                Ok(self.unknown(expr, Shape::Opaque))
+                Ok(self.unknown(expr, Outline::Opaque))
             }
             (Value::Object(_), Value::String(name)) => match receiver.1.member(name) {
                 Some(member) => Ok(member),
@@ -64,7 +64,7 @@ impl<'a> Evaluator<'a, '_> {
     }
 
     fn take_from(&self, bag: Bag<'a>, name: &'a str, expr: &'a Expr<'a>) -> Value<'a> {
-        let inner = |input| self.unknown(expr, Shape::Bag(Bag::Inputs(input)));
+        let inner = |input| self.unknown(expr, Outline::Bag(Bag::Inputs(input)));
         let is = |member| same_name(name, member);
         match bag {
             Bag::Pipeline if is("parameters") => inner(Input::Parameter),
@@ -72,12 +72,12 @@ impl<'a> Evaluator<'a, '_> {
             Bag::Pipeline if is("libraryVariables") => inner(Input::LibraryVariable),
             Bag::Pipeline => self.read(Input::SystemVariable(name), expr),
             Bag::Activity(activity) if is("output") => self.read(Input::Output(activity), expr),
-            Bag::Activity(_) => self.unknown(expr, Shape::Opaque),
+            Bag::Activity(_) => self.unknown(expr, Outline::Opaque),
             Bag::Inputs(input) => self.read(input(name), expr),
         }
     }
 
     pub(super) fn read(&self, input: Input<'a>, expr: &'a Expr<'a>) -> Value<'a> {
-        self.environment.read(input).unwrap_or_else(|| self.unknown(expr, Shape::Opaque))
+        self.environment.read(input).unwrap_or_else(|| self.unknown(expr, Outline::Opaque))
     }
 }

@@ -32,12 +32,12 @@ pub enum Value<'a> {
 pub struct Unknown<'a> {
     /// The expression that stands for the value.
     pub expr: &'a Expr<'a>,
-    pub shape: Shape<'a>,
+    pub outline: Outline<'a>,
 }
 
 /// What is known of an unknown value.
 #[derive(Clone, Copy, Debug)]
-pub enum Shape<'a> {
+pub enum Outline<'a> {
     Opaque,
     /// Text joined from strings and from unknown values that are not themselves joined.
     Joined(&'a [Value<'a>]),
@@ -110,7 +110,7 @@ impl<'a> Value<'a> {
     /// The parts of joined text, or else the value alone.
     pub fn pieces(&self) -> &[Self] {
         match self {
-            Self::Unknown(Unknown { shape: Shape::Joined(pieces), .. }) => pieces,
+            Self::Unknown(Unknown { outline: Outline::Joined(pieces), .. }) => pieces,
             _ => std::slice::from_ref(self),
         }
     }
@@ -128,7 +128,7 @@ impl<'a> Value<'a> {
             Self::String(text) => text.len(),
             Self::Array(items) => items.iter().map(|item| item.weight()).sum(),
             Self::Object(members) => members.iter().map(|(key, it)| key.len() + it.weight()).sum(),
-            Self::Unknown(Unknown { shape: Shape::Joined(pieces), .. }) => {
+            Self::Unknown(Unknown { outline: Outline::Joined(pieces), .. }) => {
                 Self::Array(pieces).weight()
             }
             _ => 0,

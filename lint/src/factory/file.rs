@@ -5,15 +5,17 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use bumpalo::Bump;
 
+use super::redaction::Redaction;
+use super::subject;
 use crate::analysis::Analysis;
 use crate::finding::Finding;
+use crate::input::{Files, ReadError, read_text};
 use crate::model::{Document, Resource, ResourceKind};
 use crate::rules::{self, RuleSet};
 use crate::secrets::{self, Secret};
-use crate::summary::{Index, Label, Neighbours, Offer, Question, Summary};
+use crate::summary::{Index, Neighbours, Offer, Question, Summary};
 use crate::syntax::json::Tree;
-use crate::text::{FileId, Span};
-use crate::workspace::{Files, ReadError, read_text};
+use crate::text::{FileId, OwnedName, Span};
 
 /// The Studio writes a resource's name first, so this much of a notebook is enough.
 const OPAQUE_HEAD: usize = 512;
@@ -27,6 +29,7 @@ thread_local! {
 pub(super) struct Checked {
     pub summaries: Vec<Summary>,
     pub findings: Vec<Finding>,
+    pub redaction: Redaction,
     pub questions: Vec<Question>,
 }
 
@@ -102,7 +105,7 @@ impl Job<'_> {
     /// The resource stays known by its file name, so that references to it do not dangle.
     fn unreadable(&self, reason: &str) -> Checked {
         let format = self.index.format(self.file);
-        let name = Label {
+        let name = OwnedName {
             text: format.name_by_path(self.index.path(self.file)).into(),
             span: Span::default(),
         };
@@ -110,7 +113,7 @@ impl Job<'_> {
         Checked {
             summaries: Vec::from_iter(summary),
             findings: vec![rules::unreadable(reason)],
-            questions: Vec::new(),
+            ..Checked::default()
         }
     }
 }
@@ -127,25 +130,7 @@ fn check(file: Inspection<'_>, rules: &RuleSet) -> Checked {
         }
         summaries.push(summary);
     }
-    if !findings.is_empty() {
-        findings.iter_mut().for_each(|finding| name_declaration(finding, file.document));
-        rules::keep_secrets_out(&mut findings, file);
-    }
-    Checked { summaries, findings, questions: file.neighbours.questions() }
-}
-
-/// A summary does not keep the extent of parameters and variables, so that is looked up now.
-fn name_declaration(finding: &mut Finding, document: &Document<'_>) {
-    let before =
-        document.resources.partition_point(|it| it.json.span().start <= finding.span.start);
-    let Some(resource) =
-        document.resources[..before].iter().rfind(|it| it.json.span().covers(finding.span))
-    else {
-        return;
-    };
-    for list in [&resource.parameters, &resource.variables, &resource.library_variables] {
-        let before = list.partition_point(|it| it.span().start <= finding.span.start);
-        let around = list[..before].last().filter(|it| it.span().covers(finding.span));
-        finding.subject.elements.extend(around.map(|it| it.name.text.into()));
-    }
+    findings.iter_mut().for_each(|finding| subject::name_declaration(finding, file.document));
+    let redaction = if is_opaque { Redaction::default() } else { Redaction::of(file) };
+    Checked { summaries, findings, redaction, questions: file.neighbours.questions() }
 }

@@ -63,7 +63,7 @@ impl Links {
         self.usage.get_or_init(|| {
             let mut usage = Usage::default();
             for Found { summary, offer, .. } in index.resources() {
-                usage.is_partial |= !offer.is_defined && !offer.kind.is_opaque();
+                usage.is_partial |= offer.is_broken();
                 for call in &summary.calls {
                     let read = call.name.as_ref().filter(|_| call.reads_path_as_written);
                     usage.read_as_written.extend(read.map(|name| name_hash(&name.text)));

@@ -2,7 +2,9 @@
 
 mod file;
 mod links;
+mod redaction;
 mod refresh;
+mod subject;
 mod verdict;
 
 use std::path::{Path, PathBuf};
@@ -12,17 +14,18 @@ use adflint_schemas::Platform;
 pub use file::Inspection;
 use file::Job;
 pub use links::Links;
+use redaction::Redaction;
 pub use refresh::Lag;
 use rustc_hash::FxHashMap;
 pub use verdict::findings_of_config;
 
 use crate::config::Config;
 use crate::finding::Finding;
+use crate::input::{Files, ReadError, Scope};
 use crate::model::Context;
 use crate::rules::RuleSet;
 use crate::summary::{Index, Question};
 use crate::text::FileId;
-use crate::workspace::{Files, ReadError, Scope};
 
 pub struct Factory {
     root: PathBuf,
@@ -38,6 +41,7 @@ pub struct Factory {
 struct File {
     /// What the file's own analysis found. The link step's findings are worked out on demand.
     findings: Vec<Finding>,
+    redaction: Redaction,
     questions: Vec<Question>,
     lag: Lag,
     is_removed: bool,

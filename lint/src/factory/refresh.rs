@@ -5,11 +5,11 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::file::Checked;
-use super::{Factory, Links, links};
+use super::{Factory, File, Links, links};
+use crate::input::Files;
 use crate::model::{Format, ResourceKind};
 use crate::summary::Question;
 use crate::text::FileId;
-use crate::workspace::Files;
 
 /// How far a file's analysis lags, the most urgent first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -82,9 +82,10 @@ impl Factory {
         };
         let results: Vec<_> = batch.par_iter().map(check).collect();
         let mut changed = FxHashSet::default();
-        for (&id, Checked { summaries, findings, questions }) in batch.iter().zip(results) {
+        for (&id, checked) in batch.iter().zip(results) {
+            let Checked { summaries, findings, redaction, questions } = checked;
             let file = &mut self.files[id.index()];
-            (file.findings, file.questions, file.lag) = (findings, questions, Lag::None);
+            *file = File { findings, redaction, questions, lag: Lag::None, ..*file };
             let old = self.index.replace(id, summaries, &mut changed);
             if !links::are_alike(&old, self.index.in_file(id)) {
                 self.links = Links::default();

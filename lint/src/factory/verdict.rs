@@ -1,9 +1,9 @@
 //! From what the rules found to what the user sees: severities, subjects and ignores.
 
-use super::Factory;
+use super::{Factory, subject};
 use crate::finding::{Finding, Severity};
 use crate::rules::UnusedIgnore;
-use crate::summary::{ActivitySummary, Summary};
+use crate::summary::Summary;
 use crate::text::FileId;
 
 impl Factory {
@@ -23,6 +23,7 @@ impl Factory {
         for resource in self.index.in_file(file).filter(|it| it.offer.is_defined) {
             findings.extend(self.rules.check_links(resource, &self.index, &self.links));
         }
+        self.files[file.index()].redaction.apply(&mut findings);
         let weigh = |finding: &mut Finding| {
             finding.severity = config.severity_in(path, finding.rule).min(finding.ceiling);
             finding.severity != Severity::Off
@@ -32,13 +33,8 @@ impl Factory {
         about_ignores.retain_mut(weigh);
         findings.append(&mut about_ignores);
         findings.retain_mut(|finding| {
-            name_subject(finding, &summaries);
-            let matching = config
-                .ignores
-                .iter()
-                .enumerate()
-                .filter(|(_, it)| it.get_ref().covers(finding, path, config));
-            matching.map(|(position, _)| on_match(position)).count() == 0
+            subject::name_resource(finding, &summaries);
+            config.ignores_of(finding, path).into_iter().map(&mut on_match).count() == 0
         });
         findings.sort_by(|a, b| {
             (a.span, a.rule.name, &a.message).cmp(&(b.span, b.rule.name, &b.message))
@@ -53,26 +49,33 @@ impl Factory {
         summaries: &[&Summary],
         findings: &mut Vec<Finding>,
     ) -> Vec<Finding> {
-        let ignores =
-            || summaries.iter().filter(|it| it.offer.is_defined).flat_map(|it| &it.ignores);
-        let unused = ignores().filter(|ignore| !findings.iter().any(|it| ignore.covers(it)));
-        let unused: Vec<_> =
-            unused.map(|it| UnusedIgnore { rule: &it.rule.text, span: it.rule.span }).collect();
-        findings.retain(|finding| !ignores().any(|ignore| ignore.covers(finding)));
+        let ignores = summaries.iter().filter(|it| it.offer.is_defined).flat_map(|it| &it.ignores);
+        findings.sort_by_key(|it| it.span.start);
+        let (mut is_silenced, mut unused) = (vec![false; findings.len()], Vec::new());
+        for ignore in ignores {
+            let [first, end] = [ignore.reach.start, ignore.reach.end + 1]
+                .map(|offset| findings.partition_point(|it| it.span.start < offset));
+            let covered = (first..end).filter(|at| ignore.covers(&findings[*at]));
+            if covered.map(|at| is_silenced[at] = true).count() == 0 {
+                unused.push(UnusedIgnore { rule: &ignore.rule.text, span: ignore.rule.span });
+            }
+        }
+        let mut is_silenced = is_silenced.into_iter();
+        findings.retain(|_| is_silenced.next() == Some(false));
         self.rules.check_ignores(&unused)
     }
 }
 
 /// The findings about the configuration file of `factories`, which must be all that it governs.
 pub fn findings_of_config(factories: &[&Factory]) -> Vec<Finding> {
-    let Some(first) = factories.first().filter(|it| !it.config().ignores.is_empty()) else {
+    let Some(first) = factories.first().filter(|it| !it.config().ignores().is_empty()) else {
         return Vec::new();
     };
-    let ignores = &first.config().ignores;
+    let ignores = first.config().ignores();
     let mut is_used = vec![false; ignores.len()];
     for factory in factories {
         // A broken file hides the findings that an ignore may be meant for.
-        if factory.index.resources().any(|it| !it.offer.is_defined && !it.offer.kind.is_opaque()) {
+        if factory.index.resources().any(|it| it.offer.is_broken()) {
             return Vec::new();
         }
         factory
@@ -84,27 +87,4 @@ pub fn findings_of_config(factories: &[&Factory]) -> Vec<Finding> {
         .map(|(it, _)| UnusedIgnore { rule: it.get_ref().rule(), span: it.span().into() })
         .collect();
     first.rules.check_ignores(&unused)
-}
-
-fn name_subject(finding: &mut Finding, summaries: &[&Summary]) {
-    let before = summaries.partition_point(|it| it.span.start <= finding.span.start);
-    let Some(summary) = summaries[..before]
-        .iter()
-        .rfind(|it| it.span.covers(finding.span))
-        .or(summaries.first().filter(|_| summaries.len() == 1))
-    else {
-        return;
-    };
-    let subject = &mut finding.subject;
-    subject.resource = summary.offer.name.text.clone();
-    let container = |it: &&ActivitySummary| summary.activities.get(it.container? as usize);
-    subject.elements.extend(
-        std::iter::successors(summary.activity_at(finding.span), container)
-            .map(|it| it.name.text.clone()),
-    );
-    if subject.elements.is_empty() {
-        let parameters = &summary.offer.parameters;
-        let at = parameters.binary_search_by_key(&finding.span, |it| it.name.span);
-        subject.elements.extend(at.ok().map(|at| parameters[at].name.text.clone()));
-    }
 }

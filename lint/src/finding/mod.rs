@@ -90,6 +90,24 @@ pub struct Fix {
 }
 
 impl Finding {
+    pub(crate) fn new(rule: &'static Rule, span: Span, message: String) -> Self {
+        Self {
+            rule,
+            severity: rule.severity,
+            span,
+            message,
+            label: None,
+            help: None,
+            related: Vec::new(),
+            fixes: Vec::new(),
+            is_unused: false,
+            subject: Subject::default(),
+            ceiling: Severity::Error,
+            applies_when_inactive: false,
+            is_in_flood: false,
+        }
+    }
+
     pub fn label(&mut self, label: impl Into<String>) -> &mut Self {
         self.label = Some(label.into());
         self

@@ -4,38 +4,36 @@
 mod argument;
 mod calls;
 mod column_set;
+mod connect;
 mod expressions;
 mod facts;
 pub(crate) mod fixture;
-mod graph;
 mod imports;
 mod lineage;
 mod offer;
 mod output;
 mod patterns;
 mod resolver;
-mod run;
-mod source;
 mod steps;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 use adflint_schemas::flow_functions::Verb;
-pub use argument::{FlowArgument, Form};
+pub use argument::{Form, looks_like_code};
 use bumpalo::Bump;
 pub use calls::builtin;
+pub use connect::is_step_name;
 pub use facts::{
     CallFact, Callee, Column, ColumnId, Entry, Grouping, Local, LocalId, Problem, Step, StepId,
     Stream, StreamId, Target, Unresolved, Use,
 };
-pub use graph::is_step_name;
 pub use imports::Imports;
 pub use lineage::Loss;
 pub use offer::{Connection, Endpoint, FlowOffer, FlowletOutput, LibraryFunction};
 pub use resolver::PATTERN_WORDS;
-use resolver::{Names, Resolver};
-pub use run::{ArgumentList, FlowRun, resolve_runs};
-pub use source::FlowKind;
+use resolver::Resolver;
+pub use stored::FlowKind;
 
 use crate::model::Resource;
 use crate::summary::Neighbours;
@@ -86,20 +84,20 @@ impl<'a> Flow<'a> {
         arena: &'a Bump,
     ) -> Option<Self> {
         let (kind, settings) = (FlowKind::of(resource)?, resource.settings);
-        let text = source::script(settings, arena).filter(|_| settings.is_object())?;
+        let text = stored::script(settings, arena).filter(|_| settings.is_object())?;
         let script = match kind {
             FlowKind::Library => script::parse_library(text, arena),
             _ => script::parse(text, arena),
         };
-        let (entries, has_all_entries) = source::entries(settings);
+        let (entries, has_all_entries) = stored::entries(settings);
         let imports = Imports::of(settings, &entries, neighbours);
         let mut flow = Self {
             entries,
             has_all_entries,
             ..Self::unresolved(kind, settings, text, script, imports)
         };
-        graph::declare_steps(&mut flow);
-        let order = graph::connect(&mut flow, arena);
+        connect::declare_steps(&mut flow);
+        let order = connect::connect(&mut flow, arena);
         Resolver::new(&mut flow, arena).resolve(&order);
         Some(Self { order, ..flow })
     }
@@ -221,25 +219,5 @@ impl<'a> Flow<'a> {
         let start = name.text.as_ptr().addr().checked_sub(self.text.as_str().as_ptr().addr())?;
         let range = start..start + name.text.len();
         self.text.as_str().get(range.clone()).map(|_| self.text.slice(range))
-    }
-}
-
-impl Resolver<'_, '_> {
-    fn resolve(&mut self, order: &[StepId]) {
-        let script = self.flow.script;
-        for default in script.parameters.iter().filter_map(|parameter| parameter.default) {
-            self.value(default);
-        }
-        for position in 0..self.flow.entries.len() {
-            let arguments = self.flow.entries[position].json.get("flowlet").get("parameters");
-            for text in arguments.members().filter_map(|argument| argument.value.text()) {
-                self.parameters_in(text);
-            }
-        }
-        for function in script.functions {
-            self.names = Names::Arguments(function.parameters);
-            self.value(function.body);
-        }
-        order.iter().for_each(|step| self.resolve_step(*step));
     }
 }

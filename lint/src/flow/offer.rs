@@ -4,8 +4,8 @@ use adflint_schemas::Kinds;
 use adflint_schemas::flow_functions::{FlowType, List, Verb};
 
 use super::{Entry, Flow, FlowKind, Step};
-use crate::summary::{Label, Names, Parameter};
-use crate::text::name_hash;
+use crate::summary::{Names, Parameter};
+use crate::text::{OwnedName, name_hash};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FlowOffer {
@@ -31,7 +31,7 @@ pub struct FlowOffer {
 /// A step that reaches outside the flow: a source, a sink, an external call or a flowlet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Endpoint {
-    pub name: Label,
+    pub name: OwnedName,
     pub list: List,
     pub connections: Vec<Connection>,
 }
@@ -48,14 +48,14 @@ pub struct Connection {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct FlowletOutput {
-    pub name: Label,
+    pub name: OwnedName,
     pub columns: Vec<(Box<str>, FlowType)>,
     pub is_open: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct LibraryFunction {
-    pub name: Label,
+    pub name: OwnedName,
     pub parameters: Vec<FlowType>,
     pub returns: FlowType,
 }

@@ -1,4 +1,4 @@
-//! The state of the walk over a script, and the resolving of column names.
+//! The walk over a script, and the resolving of column names.
 
 use adflint_schemas::flow_functions::FlowType;
 use bumpalo::Bump;
@@ -59,6 +59,27 @@ pub const PATTERN_WORDS: [(&str, FlowType); 5] = [
 
 pub(super) const LITERALS: [(&str, FlowType); 3] =
     [("true", FlowType::Boolean), ("false", FlowType::Boolean), ("null", FlowType::Any)];
+
+impl Resolver<'_, '_> {
+    /// `order` has each step after all that it reads.
+    pub fn resolve(&mut self, order: &[StepId]) {
+        let script = self.flow.script;
+        for default in script.parameters.iter().filter_map(|parameter| parameter.default) {
+            self.value(default);
+        }
+        for position in 0..self.flow.entries.len() {
+            let arguments = self.flow.entries[position].json.get("flowlet").get("parameters");
+            for text in arguments.members().filter_map(|argument| argument.value.text()) {
+                self.parameters_in(text);
+            }
+        }
+        for function in script.functions {
+            self.names = Names::Arguments(function.parameters);
+            self.value(function.body);
+        }
+        order.iter().for_each(|step| self.resolve_step(*step));
+    }
+}
 
 impl<'a, 'f> Resolver<'a, 'f> {
     pub fn new(flow: &'f mut Flow<'a>, arena: &'a Bump) -> Self {

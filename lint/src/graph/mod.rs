@@ -8,13 +8,13 @@ mod streams;
 pub use resources::Focus;
 
 use crate::factory::Factory;
+use crate::input::{Files, ReadError};
 use crate::model::{Outcomes, ResourceKind};
 use crate::summary::ResourceId;
-use crate::text::{FileId, NameMap, Span};
-use crate::workspace::{Files, ReadError};
+use crate::text::{FileId, NameMap, Span, shortened};
 
 /// The service allows no longer name, and Graphviz refuses a very long one.
-const LONGEST_LABEL: usize = 260;
+const LONGEST_LABEL: usize = adflint_schemas::limits::RESOURCE_NAME;
 
 #[derive(Debug, Default)]
 pub struct Graph {
@@ -136,16 +136,20 @@ impl Graph {
     }
 
     fn connect(&mut self, from: NodeId, to: NodeId, arrow: Arrow, label: &str) {
-        self.edges.push(Edge { from, to, arrow, label: shortened(label) });
+        self.edges.push(Edge { from, to, arrow, label: shortened(label, LONGEST_LABEL) });
     }
 }
 
 impl Node {
     fn new(name: &str, detail: &str, role: Role) -> Self {
-        let name = if name.trim().is_empty() { "(unnamed)".into() } else { shortened(name) };
+        let name = if name.trim().is_empty() {
+            "(unnamed)".into()
+        } else {
+            shortened(name, LONGEST_LABEL)
+        };
         Self {
             name,
-            detail: shortened(detail),
+            detail: shortened(detail, LONGEST_LABEL),
             role,
             group: None,
             is_inactive: false,
@@ -192,12 +196,5 @@ impl Arrow {
             Self::Skipped => "skipped",
             Self::Faint => "faint",
         }
-    }
-}
-
-fn shortened(text: &str) -> String {
-    match text.char_indices().nth(LONGEST_LABEL) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.into(),
     }
 }

@@ -67,6 +67,23 @@ activity_kinds! {
 }
 
 impl ActivityKind {
+    /// The settings that hold inner activities. A misspelt container may have any of them.
+    pub fn inner_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::ForEach | Self::Until => &["activities"],
+            Self::If => &["ifTrueActivities", "ifFalseActivities"],
+            Self::Switch => &["cases", "defaultActivities"],
+            Self::Other => &[
+                "activities",
+                "ifTrueActivities",
+                "ifFalseActivities",
+                "cases",
+                "defaultActivities",
+            ],
+            _ => &[],
+        }
+    }
+
     pub fn is_container(self) -> bool {
         matches!(self, Self::ForEach | Self::Until | Self::If | Self::Switch)
     }
@@ -142,6 +159,17 @@ pub struct Activity<'a> {
     pub is_inactive: bool,
 }
 
+/// As in a message: "Lookup `Watermark`".
+impl fmt::Display for Activity<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.kind, self.name.text) {
+            (ActivityKind::Other, "") => write!(formatter, "this activity"),
+            (kind, "") => write!(formatter, "this {kind} activity"),
+            (kind, name) => write!(formatter, "{kind} `{name}`"),
+        }
+    }
+}
+
 impl<'a> Activity<'a> {
     pub(super) fn read(json: Json<'a>, id: ActivityId, body: usize) -> Self {
         let absent = json.absent();
@@ -182,23 +210,17 @@ impl<'a> Activity<'a> {
 
     /// The lists of activities that it contains.
     pub(crate) fn lists(&self) -> Vec<Json<'a>> {
-        let settings = self.settings;
-        match self.kind {
-            ActivityKind::ForEach | ActivityKind::Until => vec![settings.get("activities")],
-            ActivityKind::If => {
-                vec![settings.get("ifTrueActivities"), settings.get("ifFalseActivities")]
+        let mut lists = Vec::new();
+        for &key in self.kind.inner_keys() {
+            match self.settings.get(key) {
+                cases if key == "cases" => {
+                    lists.extend(cases.elements().map(|case| case.get("activities")))
+                }
+                list => lists.push(list),
             }
-            ActivityKind::Switch => {
-                let cases = settings.get("cases").elements().map(|case| case.get("activities"));
-                cases.chain([settings.get("defaultActivities")]).collect()
-            }
-            // A misspelt container still holds activities that others refer to.
-            ActivityKind::Other => {
-                let keys = ["activities", "ifTrueActivities", "ifFalseActivities"];
-                keys.into_iter().map(|key| settings.get(key)).filter(|it| it.is_array()).collect()
-            }
-            _ => Vec::new(),
         }
+        lists.retain(|list| self.kind != ActivityKind::Other || list.is_array());
+        lists
     }
 
     /// The array of a ForEach or Filter.

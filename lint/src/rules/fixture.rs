@@ -18,8 +18,8 @@ use crate::config::{self, Config};
 use crate::factory::Factory;
 use crate::finding::Finding;
 use crate::finding::edit::escape;
+use crate::input::{Memory, discover};
 use crate::text::Span;
-use crate::workspace::{Memory, discover};
 
 pub const ROOT: &str = "/factory";
 const DEFAULT_FILE: &str = "pipeline/Load.json";

@@ -14,6 +14,7 @@ mod outputs;
 mod report;
 mod secrets;
 mod set;
+mod shared;
 mod structure;
 #[cfg(test)]
 mod tests;
@@ -25,10 +26,10 @@ use std::fmt;
 
 pub(crate) use files::unreadable;
 pub use report::Report;
-pub(crate) use secrets::keep_secrets_out;
 pub use set::{Link, RuleSet, UnusedIgnore};
 
 use crate::analysis::Analysis;
+use crate::config::Conventions;
 use crate::factory::Inspection;
 use crate::finding::Severity;
 use crate::flow::Flow;
@@ -121,6 +122,10 @@ impl Rule {
     /// Whether its finding means that nothing else in the file was checked.
     pub fn hides_others(&self) -> bool {
         files::HIDING_OTHERS.contains(&self)
+    }
+
+    pub fn is_turned_on_by(&self, conventions: &Conventions) -> bool {
+        conventions::configured_by(conventions).any(|rule| rule == self)
     }
 
     pub fn named(name: &str) -> Option<&'static Self> {

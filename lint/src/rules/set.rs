@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Check, Report, Rule, files};
+use super::{Check, Report, Rule};
 use crate::analysis::Analysis;
 use crate::config::Config;
 use crate::factory::{Inspection, Links};
@@ -83,13 +83,13 @@ impl RuleSet {
     }
 
     pub(crate) fn check_file(&self, file: Inspection<'_>) -> Vec<Finding> {
-        let mut report = Report::new(&files::UNREADABLE_FILE);
-        run(&self.files, &mut report, |check, report| {
+        let mut findings = Vec::new();
+        run(&self.files, &mut findings, |check, report| {
             if let Check::File(check) = check {
                 check(file, report);
             }
         });
-        report.findings
+        findings
     }
 
     pub(crate) fn check_resource(
@@ -97,37 +97,37 @@ impl RuleSet {
         analysis: &Analysis<'_>,
         summary: &Summary,
     ) -> Vec<Finding> {
-        let mut report = Report::new(&files::UNREADABLE_FILE);
-        run(&self.resources[analysis.resource.kind as usize], &mut report, |check, report| {
+        let mut findings = Vec::new();
+        run(&self.resources[analysis.resource.kind as usize], &mut findings, |check, report| {
             if let Check::Resource(_, check) = check {
                 check(analysis, report);
             }
         });
         for flow in analysis.scripts() {
-            run(&self.flows, &mut report, |check, report| {
+            run(&self.flows, &mut findings, |check, report| {
                 if let Check::Flow(check) = check {
                     check(flow, report);
                 }
             });
         }
         for activity in analysis.activities.live() {
-            run(&self.activities[activity.kind as usize], &mut report, |check, report| {
+            run(&self.activities[activity.kind as usize], &mut findings, |check, report| {
                 if let Check::Activity(_, check) = check {
                     check(analysis, activity, report);
                 }
             });
         }
-        without_inactive(report.findings, summary)
+        without_inactive(findings, summary)
     }
 
     pub(crate) fn check_ignores(&self, unused: &[UnusedIgnore<'_>]) -> Vec<Finding> {
-        let mut report = Report::new(&files::UNREADABLE_FILE);
-        run(&self.ignores, &mut report, |check, report| {
+        let mut findings = Vec::new();
+        run(&self.ignores, &mut findings, |check, report| {
             if let Check::Ignores(check) = check {
                 check(unused, report);
             }
         });
-        report.findings
+        findings
     }
 
     pub(crate) fn check_links(
@@ -142,20 +142,19 @@ impl RuleSet {
             .iter()
             .map(|call| (call, index.target_of(call, resource.id.file)));
         let link = Link { resource, calls: calls.collect(), index, links };
-        let mut report = Report::new(&files::UNREADABLE_FILE);
-        run(&self.links[resource.offer.kind as usize], &mut report, |check, report| {
+        let mut findings = Vec::new();
+        run(&self.links[resource.offer.kind as usize], &mut findings, |check, report| {
             if let Check::Link(_, check) = check {
                 check(&link, report);
             }
         });
-        without_inactive(report.findings, resource.summary)
+        without_inactive(findings, resource.summary)
     }
 }
 
-fn run(rules: &Enabled, report: &mut Report, apply: impl Fn(Check, &mut Report)) {
+fn run(rules: &Enabled, findings: &mut Vec<Finding>, apply: impl Fn(Check, &mut Report<'_>)) {
     for &(rule, severity) in rules {
-        (report.rule, report.severity) = (rule, severity);
-        apply(rule.check, report);
+        apply(rule.check, &mut Report { rule, severity, findings });
     }
 }
 

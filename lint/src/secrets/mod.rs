@@ -2,7 +2,7 @@
 //! secrets are kept out of every message and excerpt.
 
 mod embedded;
-pub mod flow;
+pub mod fetched;
 mod mask;
 #[cfg(test)]
 mod tests;
@@ -50,6 +50,11 @@ pub fn find(json: Json<'_>) -> Vec<Secret> {
         earlier.span.covers(later.span) && earlier.is_certain >= later.is_certain
     });
     found
+}
+
+/// Ask before showing any text from a file.
+pub fn any_in(secrets: &[Secret], span: Span) -> bool {
+    secrets.iter().any(|secret| secret.span.overlaps(span))
 }
 
 /// What names a value may be its key, or a member beside it.

@@ -1,6 +1,6 @@
 //! Which names announce a secret, and which values look like one.
 
-use crate::text::has_placeholder;
+use crate::text::{has_placeholder, is_guid};
 
 /// What a name says about its value.
 #[derive(Clone, Copy, Debug)]
@@ -176,10 +176,6 @@ pub(super) fn is_random(value: &str, shortest: usize) -> bool {
         !value.contains(char::is_whitespace) && !value.contains("://") && !value.contains(';');
     let jumps = || value.as_bytes().array_windows().filter(|pair| is_jump(pair)).count();
     value.len() >= shortest && is_one_word && jumps() * 100 >= value.len() * 22
-}
-
-fn is_guid(value: &str) -> bool {
-    value.len() == 36 && value.split('-').map(str::len).eq([8, 4, 4, 4, 12])
 }
 
 #[cfg(test)]

@@ -1,16 +1,16 @@
 //! Where a dataset points, kept as source so that each caller can fill in its arguments.
 
-use super::Label;
 use crate::model::{Resource, ResourceKind, unwrap_expression};
 use crate::syntax::json::Json;
+use crate::text::OwnedName;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Address {
     /// The container or file system in Azure Storage.
-    pub container: Option<Label>,
-    pub schema: Option<Label>,
+    pub container: Option<OwnedName>,
+    pub schema: Option<OwnedName>,
     /// With its schema, in datasets of the older form.
-    pub table: Option<Label>,
+    pub table: Option<OwnedName>,
 }
 
 impl Address {
@@ -24,7 +24,7 @@ impl Address {
 
     /// From a dataset's `typeProperties`.
     pub fn read(settings: Json<'_>) -> Self {
-        let label = |json| unwrap_expression(json).name().map(Label::from);
+        let label = |json| unwrap_expression(json).name().map(OwnedName::from);
         let location = settings.get("location");
         let container = match location.get("type") {
             kind if kind.is("AzureBlobStorageLocation") => location.get("container"),

@@ -3,11 +3,11 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Call, Label, Offer, Summary};
+use super::{Call, Offer, Summary};
 use crate::config::Config;
 use crate::finding::Candidate;
 use crate::model::{Context, Coverage, Format, ResourceKind};
-use crate::text::{FileId, Location, NameMap, Span, name_hash};
+use crate::text::{FileId, Location, NameMap, OwnedName, Span, is_guid, name_hash};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ResourceId {
@@ -30,7 +30,7 @@ impl<'a> Found<'a> {
     }
 
     /// One of its names, as a suggestion in another file.
-    pub fn candidate(self, name: &'a Label) -> Candidate<'a> {
+    pub fn candidate(self, name: &'a OwnedName) -> Candidate<'a> {
         Candidate { text: &name.text, place: Some((Some(self.id.file), name.span)) }
     }
 
@@ -217,7 +217,7 @@ fn keys<'a>(
 
 /// Fabric sometimes writes an item's id with its groups of digits in reverse order.
 fn reordered_guid(guid: &str) -> Option<String> {
-    if guid.len() != 36 {
+    if !is_guid(guid) {
         return None;
     }
     let [a, b, c, d, last] = guid.split('-').collect::<Vec<_>>()[..] else { return None };

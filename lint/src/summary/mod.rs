@@ -12,14 +12,14 @@ pub use address::Address;
 use adflint_schemas::Kinds;
 pub use files::DatasetFiles;
 pub use index::{Found, Index, Question, ResourceId};
-pub use names::{Label, Labelled, Names};
+pub use names::{HasName, Names};
 pub use neighbours::Neighbours;
 
 use crate::analysis::Symbol;
 use crate::config::WrittenIgnore;
 use crate::flow::FlowOffer;
 use crate::model::{ActivityKind, ResourceKind};
-use crate::text::{Span, closest};
+use crate::text::{OwnedName, Span, closest};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Summary {
@@ -37,8 +37,8 @@ pub struct Summary {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Offer {
     pub kind: ResourceKind,
-    pub name: Label,
-    pub id: Option<Label>,
+    pub name: OwnedName,
+    pub id: Option<OwnedName>,
     pub type_name: Box<str>,
     /// False if the file is broken or unreadable, or the content is an unknown value.
     pub is_defined: bool,
@@ -55,7 +55,7 @@ pub struct Offer {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Parameter {
-    pub name: Label,
+    pub name: OwnedName,
     pub kinds: Kinds,
     pub has_default: bool,
     pub is_secure: bool,
@@ -63,7 +63,7 @@ pub struct Parameter {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Typed {
-    pub name: Label,
+    pub name: OwnedName,
     pub kinds: Kinds,
 }
 
@@ -72,7 +72,7 @@ pub struct Typed {
 pub struct Call {
     pub target: ResourceKind,
     /// `None` if it is only known at deployment or at run time.
-    pub name: Option<Label>,
+    pub name: Option<OwnedName>,
     pub certainty: Certainty,
     pub arguments: Names<Argument>,
     /// Whether it reads a dataset and picks no files of its own.
@@ -91,7 +91,7 @@ pub enum Certainty {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Argument {
-    pub name: Label,
+    pub name: OwnedName,
     /// The literal, or the expression's string.
     pub value: Span,
     pub kinds: Kinds,
@@ -119,7 +119,7 @@ pub struct ForeignUse {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ActivitySummary {
-    pub name: Label,
+    pub name: OwnedName,
     pub kind: ActivityKind,
     pub span: Span,
     pub container: Option<u32>,
@@ -130,7 +130,7 @@ pub struct ActivitySummary {
 
 impl Offer {
     /// The offer of a resource of which only the name is known.
-    pub fn bare(kind: ResourceKind, name: Label) -> Self {
+    pub fn bare(kind: ResourceKind, name: OwnedName) -> Self {
         Self {
             kind,
             name,
@@ -148,7 +148,7 @@ impl Offer {
 
     /// The parameters with no default that a call with these arguments leaves out. One that is only
     /// misspelt is not among them, as that is another mistake.
-    pub fn missing_from<'a>(&self, given: impl Iterator<Item = &'a str>) -> Vec<&Label> {
+    pub fn missing_from<'a>(&self, given: impl Iterator<Item = &'a str>) -> Vec<&OwnedName> {
         /// A call with more unknown arguments is meant for another resource.
         const MOST_TYPOS: usize = 100;
         let (mut is_given, mut unknown) = (vec![false; self.parameters.len()], Vec::new());
@@ -158,14 +158,19 @@ impl Offer {
                 None => unknown.push(name),
             }
         }
-        let is_misspelt = |it: &Label| {
+        let is_misspelt = |it: &OwnedName| {
             unknown.len() > MOST_TYPOS || closest(&it.text, &unknown, |it| it).is_some()
         };
         // Of two parameters with one name, arguments go to the first.
         let is_given =
-            |it: &Label| self.parameters.position(&it.text).is_some_and(|at| is_given[at]);
+            |it: &OwnedName| self.parameters.position(&it.text).is_some_and(|at| is_given[at]);
         let required = self.parameters.iter().filter(|it| !it.has_default).map(|it| &it.name);
         required.filter(|it| !is_given(it) && !is_misspelt(it)).collect()
+    }
+
+    /// Whether its file may hold uses and mistakes that cannot be seen.
+    pub fn is_broken(&self) -> bool {
+        !self.is_defined && !self.kind.is_opaque()
     }
 
     /// What references call it by: in Fabric mostly its id, otherwise its name.
@@ -204,20 +209,20 @@ impl Summary {
     }
 }
 
-impl Labelled for Parameter {
-    fn label(&self) -> &Label {
+impl HasName for Parameter {
+    fn name(&self) -> &OwnedName {
         &self.name
     }
 }
 
-impl Labelled for Typed {
-    fn label(&self) -> &Label {
+impl HasName for Typed {
+    fn name(&self) -> &OwnedName {
         &self.name
     }
 }
 
-impl Labelled for Argument {
-    fn label(&self) -> &Label {
+impl HasName for Argument {
+    fn name(&self) -> &OwnedName {
         &self.name
     }
 }

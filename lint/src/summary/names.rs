@@ -1,41 +1,11 @@
 //! The names that a summary keeps.
 
-use std::fmt;
 use std::ops::Deref;
 
-use crate::text::{Name, NameIndex, Span, same_name};
+use crate::text::{NameIndex, OwnedName};
 
-/// A [`Name`] that owns its text.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Label {
-    pub text: Box<str>,
-    pub span: Span,
-}
-
-impl Label {
-    pub fn as_name(&self) -> Name<'_> {
-        Name { text: &self.text, span: self.span }
-    }
-
-    pub fn is(&self, name: &str) -> bool {
-        same_name(&self.text, name)
-    }
-}
-
-impl From<Name<'_>> for Label {
-    fn from(name: Name<'_>) -> Self {
-        Self { text: name.text.into(), span: name.span }
-    }
-}
-
-impl fmt::Display for Label {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
-}
-
-pub trait Labelled {
-    fn label(&self) -> &Label;
+pub trait HasName {
+    fn name(&self) -> &OwnedName;
 }
 
 /// A list of named things, which may be known only in part.
@@ -46,14 +16,14 @@ pub struct Names<T> {
     pub is_complete: bool,
 }
 
-impl<T: Labelled> Names<T> {
+impl<T: HasName> Names<T> {
     pub fn new(known: Vec<T>, is_complete: bool) -> Self {
-        let index = NameIndex::new(known.iter().map(|it| &*it.label().text));
+        let index = NameIndex::new(known.iter().map(|it| &*it.name().text));
         Self { known, index, is_complete }
     }
 
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.index.position(name, self.labels().map(|label| &*label.text))
+        self.index.position(name, self.names().map(|name| &*name.text))
     }
 
     pub fn named(&self, name: &str) -> Option<&T> {
@@ -69,8 +39,8 @@ impl<T: Labelled> Names<T> {
         self.position(name).is_some()
     }
 
-    pub fn labels(&self) -> impl Iterator<Item = &Label> + Clone {
-        self.known.iter().map(T::label)
+    pub fn names(&self) -> impl Iterator<Item = &OwnedName> + Clone {
+        self.known.iter().map(T::name)
     }
 }
 

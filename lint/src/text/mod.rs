@@ -1,20 +1,22 @@
 //! Places in files, and the comparing of names.
 
+mod caseless;
 mod lines;
 mod mapped;
-mod names;
+mod name;
 mod placeholder;
 mod prose;
 mod search;
 mod span;
 mod suggest;
 
+pub use caseless::{NameIndex, NameMap, name_hash, same_name};
 pub use lines::{LineColumn, Lines};
 pub(crate) use mapped::Anchor;
 pub use mapped::{JoinedText, Text};
-pub use names::{NameIndex, NameMap, name_hash, same_name};
+pub use name::{Name, OwnedName};
 pub use placeholder::has_placeholder;
-pub use prose::{counted, in_code_list};
-pub use search::{contains_any, find_word};
-pub use span::{FileId, Location, Name, Span};
+pub use prose::{alternatives, counted, in_code_list, shortened};
+pub use search::{contains_any, find_word, is_guid};
+pub use span::{FileId, Location, Span};
 pub use suggest::{closest, is_near_miss, near_miss};

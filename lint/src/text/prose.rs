@@ -1,3 +1,9 @@
+//! Wording that messages share.
+
+use std::fmt::Display;
+
+use adflint_schemas::joined;
+
 /// More names than these in one sentence are only counted.
 const MOST_LISTED: usize = 6;
 
@@ -10,10 +16,17 @@ pub fn in_code_list<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
         0 => {}
         more => parts.push(format!("{more} more")),
     }
-    match parts.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => parts.concat(),
-    }
+    joined(parts, "and")
+}
+
+/// All the words that may stand in a place: "`a`, `b` or `c`".
+pub fn alternatives(words: impl IntoIterator<Item = impl Display>) -> String {
+    joined(words.into_iter().map(|word| format!("`{word}`")), "or")
+}
+
+/// At most so many characters, and an ellipsis for any more.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.into(), |(at, _)| format!("{}…", &text[..at]))
 }
 
 /// A range of counts, which `None` leaves open: "1 argument", "2 to 3 arguments".

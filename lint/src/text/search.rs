@@ -21,3 +21,9 @@ pub fn find_word(text: &str, word: &str) -> impl Iterator<Item = usize> {
     occurrences(text, word)
         .filter(move |&at| !joins(bytes[..at].last()) && !joins(bytes.get(at + word.len())))
 }
+
+pub fn is_guid(text: &str) -> bool {
+    text.len() == 36
+        && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
+        && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+}

@@ -69,23 +69,3 @@ pub struct Location {
     pub file: FileId,
     pub span: Span,
 }
-
-/// Text without its quotes and escapes, and where it is written.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Name<'a> {
-    pub text: &'a str,
-    pub span: Span,
-}
-
-impl Name<'_> {
-    /// Compares as the service compares names: ignoring case.
-    pub fn is(self, other: &str) -> bool {
-        super::same_name(self.text, other)
-    }
-}
-
-impl std::fmt::Display for Name<'_> {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(self.text)
-    }
-}

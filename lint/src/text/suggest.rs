@@ -1,9 +1,7 @@
 //! "Did you mean": finding the name that a typo was meant to be.
 
+use adflint_schemas::limits::RESOURCE_NAME;
 use rapidfuzz::distance::osa::{Args, BatchComparator};
-
-/// Longer text is no typo of a name.
-const LONGEST_NAME: usize = 260;
 
 /// The candidate that a name known to be wrong most likely stands for: one that differs in case
 /// only, or else the nearest within a third of the name's length.
@@ -34,7 +32,8 @@ fn nearest_within<T>(
     candidates: impl IntoIterator<Item = T>,
     spelling: impl Fn(&T) -> &str,
 ) -> Option<T> {
-    if name.len() > LONGEST_NAME {
+    // Longer text is no typo of a name.
+    if name.len() > RESOURCE_NAME {
         return None;
     }
     let comparator = std::cell::LazyCell::new(|| BatchComparator::new(lower_case(name)));

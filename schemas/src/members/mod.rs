@@ -4,7 +4,7 @@ mod outputs;
 mod run;
 
 pub use outputs::output_of;
-pub use run::{ACTIVITY, PIPELINE, TRIGGER, TRIGGER_BODY, TRIGGER_OUTPUTS};
+pub use run::{ACTIVITY, DESCRIBED_TRIGGERS, PIPELINE, TRIGGER, TRIGGER_BODY, TRIGGER_OUTPUTS};
 
 use crate::{Kinds, Platform};
 
@@ -31,7 +31,7 @@ pub struct Field {
     pub name: &'static str,
     pub kinds: Kinds,
     /// The members of the object, or of each element of the array.
-    pub shape: Shape,
+    pub contents: Contents,
     pub needs: Needs,
     pub summary: &'static str,
     /// The usual values of a text that the service picks from a list.
@@ -40,7 +40,7 @@ pub struct Field {
 
 /// Where the members of an object are listed. All but `Record` depend on the factory.
 #[derive(Clone, Copy, Debug)]
-pub enum Shape {
+pub enum Contents {
     Opaque,
     Record(&'static Record),
     Parameters,
@@ -83,15 +83,22 @@ impl Record {
 
 impl Field {
     const fn new(name: &'static str, kinds: Kinds, summary: &'static str) -> Self {
-        Self { name, kinds, shape: Shape::Opaque, needs: Needs::Nothing, summary, values: &[] }
+        Self {
+            name,
+            kinds,
+            contents: Contents::Opaque,
+            needs: Needs::Nothing,
+            summary,
+            values: &[],
+        }
     }
 
-    const fn shaped(self, shape: Shape) -> Self {
-        Self { shape, ..self }
+    const fn containing(self, contents: Contents) -> Self {
+        Self { contents, ..self }
     }
 
     const fn holding(self, record: &'static Record) -> Self {
-        self.shaped(Shape::Record(record))
+        self.containing(Contents::Record(record))
     }
 
     const fn one_of(self, values: &'static [&'static str]) -> Self {

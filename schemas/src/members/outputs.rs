@@ -1,7 +1,7 @@
 //! The `output` of each activity type. Microsoft publishes no schema for these, so all stay open.
 
 use super::Others::{Data, Undocumented};
-use super::{Field, Needs, Record, Shape, any, array, flag, int, object, record, text};
+use super::{Contents, Field, Needs, Record, any, array, flag, int, object, record, text};
 use crate::Kinds;
 use crate::flow_functions::List;
 
@@ -54,9 +54,11 @@ static LOOKUP: Record = record(
     &[
         &[
             object("firstRow", "The first row. It is absent if there are no rows.")
-                .shaped(Shape::Row)
+                .containing(Contents::Row)
                 .needing(Needs::FirstRowOnly),
-            array("value", "The rows, up to 5,000.").shaped(Shape::Row).needing(Needs::AllRows),
+            array("value", "The rows, up to 5,000.")
+                .containing(Contents::Row)
+                .needing(Needs::AllRows),
             int("count", "How many rows there are.").needing(Needs::AllRows),
             elsewhere(
                 "resultSets",
@@ -162,7 +164,7 @@ static COPY_STAGE: Record = record(
 static FILTER: Record = record(
     Undocumented,
     &[&[
-        array("Value", "The elements that met the condition.").shaped(Shape::Filtered),
+        array("Value", "The elements that met the condition.").containing(Contents::Filtered),
         int("FilteredItemsCount", "How many elements met the condition."),
         int("ItemsCount", "How many elements were tested."),
         elsewhere("childItems", "a Filter gives the elements that it kept in `Value`"),
@@ -217,7 +219,7 @@ static EXECUTE_PIPELINE: Record = record(
     Undocumented,
     &[&[
         object("pipelineReturnValue", "What the child pipeline set as its return value.")
-            .shaped(Shape::ReturnValue)
+            .containing(Contents::ReturnValue)
             .needing(Needs::WaitOnCompletion),
         text("pipelineName", "The name of the child pipeline."),
         text("pipelineRunId", "The id of the child's run."),
@@ -233,7 +235,7 @@ static INVOKE_PIPELINE: Record =
 static INVOKED_RUN: Record = record(
     Data,
     &[&[object("returnValue", "What the child pipeline set as its return value.")
-        .shaped(Shape::ReturnValue)]],
+        .containing(Contents::ReturnValue)]],
 );
 
 static DATA_FLOW: Record = record(
@@ -245,9 +247,9 @@ static RUN_STATUS: Record = record(
     Undocumented,
     &[&[
         object("metrics", "Counts by sink. A sink that wrote no rows is absent.")
-            .shaped(Shape::FlowSteps(List::Sinks, &SINK_METRICS)),
+            .containing(Contents::FlowSteps(List::Sinks, &SINK_METRICS)),
         object("output", "The rows of each cache sink that writes to the activity's output.")
-            .shaped(Shape::FlowSteps(List::Sinks, &SINK_OUTPUT)),
+            .containing(Contents::FlowSteps(List::Sinks, &SINK_OUTPUT)),
     ]],
 );
 
@@ -257,7 +259,7 @@ static SINK_METRICS: Record = record(
         int("rowsWritten", "How many rows the sink wrote."),
         int("sinkProcessingTime", "How long the sink took, in milliseconds."),
         object("sources", "Counts by the sources that feed the sink.")
-            .shaped(Shape::FlowSteps(List::Sources, &SOURCE_METRICS)),
+            .containing(Contents::FlowSteps(List::Sources, &SOURCE_METRICS)),
     ]],
 );
 

@@ -1,6 +1,6 @@
 //! System variables: what the service says about the current run.
 
-use super::{Field, Needs, Others, Record, Shape, any, array, object, record, text};
+use super::{Contents, Field, Needs, Others, Record, any, array, object, record, text};
 use crate::{Kinds, Platform};
 
 const FABRIC: Needs = Needs::Platform(&[Platform::Fabric]);
@@ -8,12 +8,12 @@ const FABRIC: Needs = Needs::Platform(&[Platform::Fabric]);
 pub static PIPELINE: Record = record(
     Others::None,
     &[&[
-        object("parameters", "The parameters of this pipeline.").shaped(Shape::Parameters),
+        object("parameters", "The parameters of this pipeline.").containing(Contents::Parameters),
         text("RunId", "The id of this run."),
         text("Pipeline", "The name of this pipeline; in Fabric, its id."),
         text("TriggerTime", "When the trigger really fired, in UTC."),
         object("globalParameters", "The global parameters of the factory.")
-            .shaped(Shape::GlobalParameters)
+            .containing(Contents::GlobalParameters)
             .needing(Needs::Platform(&[Platform::DataFactory])),
         text("DataFactory", "The name of the factory or workspace; in Fabric, its id."),
         text("TriggerType", "What started the run, such as `Manual` or `ScheduleTrigger`."),
@@ -26,7 +26,7 @@ pub static PIPELINE: Record = record(
             "The run of the calling pipeline, or null if there is none.",
         ),
         object("libraryVariables", "The library variables that this pipeline declares.")
-            .shaped(Shape::LibraryVariables)
+            .containing(Contents::LibraryVariables)
             .needing(FABRIC),
         text("PipelineName", "The name of this pipeline.").needing(FABRIC),
         object("TriggerEvent", "The event that started the run, or null if none did.")
@@ -42,7 +42,7 @@ pub static ACTIVITY: Record = record(
     Others::Undocumented,
     &[&[
         object("output", "What the activity gave.")
-            .shaped(Shape::Output)
+            .containing(Contents::Output)
             .needing(Needs::ActiveActivity),
         object("error", "Why the activity failed.").holding(&ERROR).needing(Needs::ActiveActivity),
         text("Status", "`Succeeded` or `Failed`.").one_of(&["Succeeded", "Failed", "Skipped"]),
@@ -70,6 +70,9 @@ static ERROR: Record = record(
     ]],
 );
 
+/// Any other type of trigger may have any of the fields.
+pub const DESCRIBED_TRIGGERS: [&str; 4] =
+    ["ScheduleTrigger", "TumblingWindowTrigger", "BlobEventsTrigger", "CustomEventsTrigger"];
 const WINDOW: Needs = Needs::TriggerType(&["TumblingWindowTrigger"]);
 const BLOB_EVENT: Needs = Needs::TriggerType(&["BlobEventsTrigger"]);
 

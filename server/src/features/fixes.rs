@@ -1,7 +1,9 @@
 //! Quick fixes are those of the findings, and the offer to ignore one.
 
-use adflint_lint::config::ignore_in_description;
-use adflint_lint::finding::{Finding, Fix};
+use adflint_lint::config::WrittenIgnore;
+use adflint_lint::factory::Inspection;
+use adflint_lint::finding::{Edit, Finding, Fix};
+use adflint_lint::rules::Check;
 use adflint_lint::text::Span;
 
 use super::View;
@@ -19,4 +21,54 @@ pub fn touched(view: View<'_>, selection: Span) -> Vec<Finding> {
 
 pub fn ignoring(view: View<'_>, finding: &Finding) -> Option<Fix> {
     view.inspect(|file| ignore_in_description(file, finding))
+}
+
+/// The edit that silences a finding in the description of its activity or resource.
+fn ignore_in_description(file: Inspection<'_>, finding: &Finding) -> Option<Fix> {
+    if matches!(finding.rule.check, Check::Ignores(_)) {
+        return None;
+    }
+    let resource = file
+        .document
+        .resources
+        .iter()
+        .rfind(|it| it.json.span().covers(finding.span) && it.is_defined())?;
+    let (owner, name) = match resource.activities.at(finding.span.start) {
+        Some(activity) => (activity.json, activity.name),
+        None => (resource.properties, resource.name),
+    };
+    let note = WrittenIgnore::note(finding.rule.name);
+    let description = owner.get("description");
+    let edit = match description.name().filter(|text| !text.text.is_empty()) {
+        Some(text) => Edit::in_string(Span::empty(text.span.end), &format!(" {note}")),
+        None if description.is_unknown() => return None,
+        None => Edit::set(owner, &["description"], note.into())?,
+    };
+    Some(Fix {
+        title: format!("Ignore `{}` in `{name}`", finding.rule.name),
+        is_safe: false,
+        edits: vec![edit],
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use adflint_lint::finding::edit::apply;
+
+    use super::*;
+    use crate::testing::Editor;
+
+    #[test]
+    fn ignoring_silences_its_finding_and_no_other() {
+        let mut editor = Editor::new(
+            r#"{"name": "One", "type": "Wait", "typeProperties": {"waitTimeInSeconds": "@no$0such()"}},
+            {"name": "Two", "type": "Wait", "typeProperties": {"waitTimeInSeconds": "@nosuch()"}}"#,
+        );
+        let finding = touched(editor.view(), Span::empty(editor.offset)).remove(0);
+        let text = apply(editor.text(), &ignoring(editor.view(), &finding).unwrap().edits);
+        editor.workspace.open(&editor.path, &text);
+        editor.workspace.refresh();
+        let left = editor.view().findings();
+        assert_eq!(Vec::from_iter(left.iter().map(|it| it.subject.element())), ["Two"]);
+    }
 }

@@ -6,7 +6,7 @@ use adflint_lint::finding::edit::apply;
 use adflint_lint::rules::fixture::Fixture;
 use adflint_lint::text::Span;
 
-use super::highlight::{Colour, highlight};
+use super::colours::{Colour, colours};
 use super::{View, completion, hover, names, outline, rename, signature};
 
 const SOURCES: &str = "//- dataflow/Orders.json
@@ -238,7 +238,7 @@ fn colours_stay_inside_the_lines_of_the_script() {
     let script = "//- dataflow/Orders.json\n«»a filter(x == 'one\n  two' + $p) ~> b";
     let tokens =
         at(script, |view, _, fixture| {
-            let tokens = highlight(view, Span::new(0, u32::MAX)).into_iter();
+            let tokens = colours(view, Span::new(0, u32::MAX)).into_iter();
             let words = tokens.filter(|(_, colour)| *colour != Colour::Punctuation);
             Vec::from_iter(words.map(|(span, colour)| {
                 format!("{} {colour:?}", &source(view, fixture)[span.range()])
@@ -271,8 +271,7 @@ fn every_prefix_of_a_script_can_be_asked_about() {
                 );
                 assert!(signature::signature(view, offset).is_none_or(|it| !it.label.is_empty()));
                 assert!(
-                    highlight(view, Span::new(0, u32::MAX))
-                        .is_sorted_by(|a, b| a.0.end <= b.0.start)
+                    colours(view, Span::new(0, u32::MAX)).is_sorted_by(|a, b| a.0.end <= b.0.start)
                 );
             });
         }

@@ -1,5 +1,7 @@
 //! Markdown in which the user's text stays text.
 
+use adflint_lint::text::shortened;
+
 /// Longer text would push everything else out of a hover.
 const MOST_CHARACTERS: usize = 2000;
 const MOST_IN_A_LINE: usize = 300;
@@ -32,10 +34,6 @@ pub fn paragraphs(parts: impl IntoIterator<Item = String>) -> String {
 
 fn one_line(text: &str) -> String {
     shortened(&text.split_whitespace().collect::<Vec<_>>().join(" "), MOST_IN_A_LINE)
-}
-
-fn shortened(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.into(), |(at, _)| format!("{}…", &text[..at]))
 }
 
 fn fence_around(text: &str, least: usize) -> String {

@@ -1,16 +1,14 @@
 //! What the editor asks about a file. Each feature works in byte offsets and reads the resolver's
-//! facts. Completion, hover, signatures and highlighting each keep a list of providers, to which
+//! facts. Completion, hover, signatures and colours each keep a list of providers, to which
 //! another language inside the JSON adds its own.
 
 pub mod calls;
+pub mod colours;
 pub mod completion;
 mod cursor;
 pub mod fixes;
-mod flow_colours;
-mod flow_cursor;
 #[cfg(test)]
 mod flow_tests;
-pub mod highlight;
 pub mod hints;
 pub mod hover;
 mod markdown;
@@ -24,9 +22,9 @@ mod tests;
 
 use adflint_lint::factory::{Factory, Inspection};
 use adflint_lint::finding::Finding;
+use adflint_lint::input::Files;
 use adflint_lint::summary::Index;
 use adflint_lint::text::FileId;
-use adflint_lint::workspace::Files;
 
 /// One file of a factory.
 #[derive(Clone, Copy)]

@@ -3,9 +3,9 @@
 use adflint_lint::factory::{Factory, Inspection};
 use adflint_lint::flow::Flow;
 use adflint_lint::model::{Activities, Activity, Declaration, Resource, ResourceKind};
-use adflint_lint::summary::{Found, Label};
+use adflint_lint::summary::Found;
 use adflint_lint::syntax::script::Script;
-use adflint_lint::text::{Name, Span};
+use adflint_lint::text::{Name, OwnedName, Span};
 
 use super::{Icon, View};
 
@@ -77,7 +77,7 @@ pub struct Match<'a> {
     pub factory: &'a Factory,
     /// The resource that it is, or is in.
     pub resource: Found<'a>,
-    pub name: &'a Label,
+    pub name: &'a OwnedName,
     pub icon: Icon,
 }
 

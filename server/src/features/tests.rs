@@ -1,12 +1,12 @@
 use std::time::SystemTime;
 
 use adflint_lint::finding::edit::apply;
+use adflint_lint::input::Memory;
 use adflint_lint::text::Span;
-use adflint_lint::workspace::Memory;
 use proptest::prelude::*;
 use proptest::sample::Index;
 
-use super::highlight::Colour;
+use super::colours::Colour;
 use super::*;
 use crate::testing::{Editor, examples, seeded, workspace};
 
@@ -97,7 +97,7 @@ fn signature_help_follows_the_innermost_open_call() {
 #[test]
 fn code_is_coloured_and_the_text_around_it_is_not() {
     let editor = Editor::new("$0a @{if(true, variables('v'), item().x)} b");
-    let tokens = highlight::highlight(editor.view(), EVERYTHING).into_iter();
+    let tokens = colours::colours(editor.view(), EVERYTHING).into_iter();
     let (marks, words): (Vec<_>, Vec<_>) = tokens
         .map(|(span, colour)| (&editor.text()[span.range()], colour))
         .partition(|it| it.1 == Colour::Punctuation);
@@ -228,7 +228,7 @@ proptest! {
         workspace.open(path.as_ref(), &text);
         workspace.refresh();
         let view = workspace.view(path.as_ref()).unwrap();
-        let tokens = highlight::highlight(view, EVERYTHING);
+        let tokens = colours::colours(view, EVERYTHING);
         prop_assert!(tokens.is_sorted_by(|a, b| a.0.end <= b.0.start));
         prop_assert!(outline::outline(view).iter().flat_map(|it| &it.children).all(|it| it.span.covers(it.name_span)));
         let offsets = (0..=text.len()).filter(|at| text.is_char_boundary(*at));

@@ -6,7 +6,7 @@ use adflint_lint::text::Span;
 use tower_lsp::lsp_types::*;
 
 use super::session::Session;
-use crate::features::highlight::{Colour, highlight};
+use crate::features::colours::{Colour, colours};
 use crate::features::{hints, hover, signature};
 
 pub const TOKEN_TYPES: [(Colour, SemanticTokenType); 9] = [
@@ -58,7 +58,7 @@ impl Session {
         let (view, document) = self.file(uri)?;
         let part = range.map_or(Span::new(0, u32::MAX), |range| document.span(range));
         let mut last = Position::default();
-        let data = highlight(view, part).into_iter().filter_map(|(span, colour)| {
+        let data = colours(view, part).into_iter().filter_map(|(span, colour)| {
             // Only a template's strings can hold a line break, and few editors take a token with one.
             let Range { start, end } =
                 Some(document.range(span)).filter(|it| it.start.line == it.end.line)?;

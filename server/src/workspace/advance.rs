@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use adflint_lint::factory::Lag;
-use adflint_lint::workspace::{Files, discover, is_candidate};
+use adflint_lint::input::{Files, discover, is_candidate};
 
 use super::{Workspace, load};
 use crate::features::View;

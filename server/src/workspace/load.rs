@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use adflint_lint::config::{ConfigError, RuleSets};
 use adflint_lint::factory::Factory;
-use adflint_lint::workspace::{DiscoveryError, Files, Scope, discover};
+use adflint_lint::input::{DiscoveryError, Files, Scope, discover};
 use rayon::prelude::*;
 
 #[derive(Debug, thiserror::Error)]

@@ -1,8 +1,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use adflint_lint::input::{Entry, Files, ReadError, is_candidate, read_text};
 use adflint_lint::limits::FILE_BYTES;
-use adflint_lint::workspace::{Entry, Files, ReadError, is_candidate, read_text};
 use ropey::Rope;
 use rustc_hash::FxHashMap;
 

@@ -1,4 +1,4 @@
-use adflint_lint::workspace::Memory;
+use adflint_lint::input::Memory;
 use proptest::prelude::*;
 use proptest::sample::Index;
 

@@ -3,7 +3,7 @@
 use adflint_schemas::Kinds;
 
 use super::{Arguments, Outcome, Stop, xml};
-use crate::evaluate::{NotRead, Shape, Unknown, Value, read_json};
+use crate::evaluate::{NotRead, Outline, Unknown, Value, read_json};
 
 /// The languages that write one and a half as `1,5` in most of their countries.
 const DECIMAL_COMMA: [&str; 20] = [
@@ -35,7 +35,7 @@ pub(super) fn float<'a>(args: &Arguments<'a, '_>) -> Outcome<'a, f64> {
     match args.values[0] {
         Value::String(text) => number(text, ('.', ',')).ok_or_else(not_a_number),
         Value::Bool(bool) => Ok(bool.into()),
-        Value::Unknown(Unknown { shape: Shape::Time(specimen), .. }) => {
+        Value::Unknown(Unknown { outline: Outline::Time(specimen), .. }) => {
             Err(number(specimen, ('.', ',')).map_or_else(not_a_number, |_| Stop::Unknown))
         }
         other => other.as_number().ok_or(Stop::Unknown),

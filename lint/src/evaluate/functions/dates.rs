@@ -7,7 +7,7 @@ use jiff::{Span, tz};
 
 use super::{Arguments, Outcome, Stop};
 use crate::evaluate::time::{self, Format, Kind, NotATime};
-use crate::evaluate::{Mode, Shape, Unknown, Value};
+use crate::evaluate::{Mode, Outline, Unknown, Value};
 
 /// Reads back from any format that some moment reads back from: both its day and month fit either.
 const SPECIMEN: DateTime = DateTime::constant(2011, 3, 4, 5, 6, 7, 0);
@@ -35,10 +35,10 @@ fn moment<'a>(args: &Arguments<'a, '_>) -> Outcome<'a, Moment> {
     };
     let text = match args.values[index] {
         Value::String(text) => text,
-        Value::Unknown(Unknown { shape: Shape::Time(UTC_SPECIMEN), .. }) => {
+        Value::Unknown(Unknown { outline: Outline::Time(UTC_SPECIMEN), .. }) => {
             return Ok(Moment { at: None, kind: Some(Kind::Utc) });
         }
-        Value::Unknown(Unknown { shape: Shape::Time(specimen), .. }) => specimen,
+        Value::Unknown(Unknown { outline: Outline::Time(specimen), .. }) => specimen,
         _ => return Ok(Moment::default()),
     };
     let is_certain = args.evaluator.mode == Mode::Certain;
@@ -59,7 +59,7 @@ fn write<'a>(args: &Arguments<'a, '_>, moment: Moment) -> Outcome<'a> {
     let index = index_of(args, Role::DateFormat);
     match (index, moment.at, moment.kind) {
         (None, None, Some(Kind::Utc)) => {
-            return Ok(args.evaluator.unknown(args.call, Shape::Time(UTC_SPECIMEN)));
+            return Ok(args.evaluator.unknown(args.call, Outline::Time(UTC_SPECIMEN)));
         }
         (None, _, None) => return Err(Stop::Unknown),
         _ => {}
@@ -81,7 +81,7 @@ fn write<'a>(args: &Arguments<'a, '_>, moment: Moment) -> Outcome<'a> {
     let at = moment.at.filter(|_| args.assume(format.depends_on_host()).is_ok());
     let text = &*args.evaluator.arena.alloc_str(&format.write(at.unwrap_or(SPECIMEN), kind));
     Ok(at.map_or_else(
-        || args.evaluator.unknown(args.call, Shape::Time(text)),
+        || args.evaluator.unknown(args.call, Outline::Time(text)),
         |_| Value::String(text),
     ))
 }

@@ -21,7 +21,7 @@ use arguments::{Outcome, Stop};
 
 use super::failure::Evaluated;
 use super::select::Bag;
-use super::{Input, Shape, Value};
+use super::{Input, Outline, Value};
 
 pub(super) fn apply<'a>(args: &Arguments<'a, '_>) -> Evaluated<'a> {
     for (index, (expr, value)) in args.exprs.iter().zip(args.values).enumerate() {
@@ -29,7 +29,7 @@ pub(super) fn apply<'a>(args: &Arguments<'a, '_>) -> Evaluated<'a> {
     }
     match dispatch(args) {
         Ok(value) => Ok(value),
-        Err(Stop::Unknown) => Ok(args.evaluator.unknown(args.call, Shape::Opaque)),
+        Err(Stop::Unknown) => Ok(args.evaluator.unknown(args.call, Outline::Opaque)),
         Err(Stop::Failed(failure)) => Err(failure),
     }
 }
@@ -37,7 +37,7 @@ pub(super) fn apply<'a>(args: &Arguments<'a, '_>) -> Evaluated<'a> {
 fn dispatch<'a>(args: &Arguments<'a, '_>) -> Outcome<'a> {
     use Builtin as F;
     let evaluator = args.evaluator;
-    let bag = |bag| Ok(evaluator.unknown(args.call, Shape::Bag(bag)));
+    let bag = |bag| Ok(evaluator.unknown(args.call, Outline::Bag(bag)));
     let read = |input| evaluator.environment.read(input).ok_or(Stop::Unknown);
     let trigger_outputs = || read(Input::Trigger)?.member("outputs").ok_or(Stop::Unknown);
     match args.function.builtin {

@@ -2,7 +2,6 @@ use super::CONTAINERS;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
-use crate::rules::structure::titled;
 use crate::rules::{Check, Report, Rule};
 use crate::syntax::json::Json;
 
@@ -28,18 +27,17 @@ fn check(analysis: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) 
     let settings = activity.settings;
     let (what, lists): (_, &[_]) = match activity.kind {
         ActivityKind::Switch => ("cases", &["cases"]),
-        ActivityKind::If => ("activities", &["ifTrueActivities", "ifFalseActivities"]),
-        _ => ("activities", &["activities"]),
+        kind => ("activities", kind.inner_keys()),
     };
     if lists.iter().all(|key| is_empty(settings, key)) {
         report
-            .add(activity.name.span, format!("{} has no {what}", titled(activity)))
+            .add(activity.name.span, format!("{} has no {what}", activity))
             .help("fill it, or remove it");
     }
     for case in settings.get("cases").elements().filter(|case| is_empty(*case, "activities")) {
         let span = case.get("value").name().map_or(case.opener(), |value| value.span);
         report
-            .add(span, format!("this case of {} has no activities", titled(activity)))
+            .add(span, format!("this case of {} has no activities", activity))
             .help("fill it, or remove it");
     }
 }

@@ -4,7 +4,6 @@ use adflint_schemas::options::{NEEDS, Need};
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
-use crate::rules::structure::{may_be_filled_in_later, titled};
 use crate::rules::{Check, Report, Rule};
 use crate::syntax::json::Json;
 
@@ -52,11 +51,9 @@ fn check(analysis: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) 
                 .map_or(String::new(), |value| format!(" `{value}`"));
             let message = format!(
                 "`{}`{value} of {} needs `{}` beside it",
-                option.key,
-                titled(activity),
-                need.setting
+                option.key, activity, need.setting
             );
-            let is_doubtful = !need.is_certain || is_fabric || may_be_filled_in_later(analysis);
+            let is_doubtful = !need.is_certain || is_fabric || analysis.may_be_filled_in_later();
             report.add(option.key.span, message).doubtful_if(is_doubtful).help(need.help);
         }
     }

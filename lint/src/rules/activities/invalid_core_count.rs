@@ -3,8 +3,8 @@ use adflint_schemas::limits::DATA_FLOW_CORES;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
-use crate::rules::structure::{listed, titled};
 use crate::rules::{Check, Report, Rule};
+use crate::text::alternatives;
 
 pub(super) const RULE: Rule = Rule {
     name: "invalid-core-count",
@@ -22,11 +22,8 @@ fn check(_: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) {
         report
             .add(
                 cores.span(),
-                format!(
-                    "{} asks for {count} cores, and no cluster has that size",
-                    titled(activity)
-                ),
+                format!("{} asks for {count} cores, and no cluster has that size", activity),
             )
-            .help(format!("use {}", listed(DATA_FLOW_CORES, "or")));
+            .help(format!("use {}", alternatives(DATA_FLOW_CORES)));
     }
 }

@@ -3,7 +3,6 @@ use adflint_schemas::limits::may_nest;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
-use crate::rules::structure::titled;
 use crate::rules::{Check, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -35,11 +34,7 @@ fn check(analysis: &Analysis<'_>, inner: &Activity<'_>, report: &mut Report) {
         report
             .add(
                 inner.type_name.span,
-                format!(
-                    "{} cannot be inside {}, so validation fails",
-                    titled(inner),
-                    titled(outer)
-                ),
+                format!("{} cannot be inside {}, so validation fails", inner, outer),
             )
             .related(outer.name.span, "the container")
             .help("move it into another pipeline, and run that with Execute Pipeline");

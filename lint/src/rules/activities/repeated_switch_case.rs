@@ -3,7 +3,6 @@ use rustc_hash::FxHashMap;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
-use crate::rules::structure::titled;
 use crate::rules::{Check, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -28,10 +27,7 @@ fn check(_: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) {
             report
                 .add(
                     value.span,
-                    format!(
-                        "{} already has a case `{value}`, so this one never runs",
-                        titled(activity)
-                    ),
+                    format!("{} already has a case `{value}`, so this one never runs", activity),
                 )
                 .related(first, "the first one");
         }

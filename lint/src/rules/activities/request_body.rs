@@ -3,7 +3,6 @@ use adflint_schemas::Platform;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind, unwrap_expression};
-use crate::rules::structure::titled;
 use crate::rules::{Check, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -38,7 +37,7 @@ fn check(analysis: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) 
                     method.span,
                     format!(
                         "{} sends a {method} request without a body, but the service requires one",
-                        titled(activity)
+                        activity
                     ),
                 )
                 .doubtful_if(
@@ -49,10 +48,7 @@ fn check(analysis: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) 
         }
         Some(body) if method.is("GET") && !body.value.is_unknown() => {
             report
-                .add(
-                    body.key.span,
-                    format!("{} sends a GET request, which has no body", titled(activity)),
-                )
+                .add(body.key.span, format!("{} sends a GET request, which has no body", activity))
                 .at_most(Severity::Info);
         }
         _ => {}

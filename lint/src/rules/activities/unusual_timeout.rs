@@ -5,7 +5,6 @@ use adflint_schemas::limits::{
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
-use crate::rules::structure::titled;
 use crate::rules::{Check, Report, Rule};
 use crate::structure::timespan_seconds;
 
@@ -49,7 +48,7 @@ fn check(_: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) {
             _ => continue,
         };
         report
-            .add(text.span, format!("the timeout `{text}` of {} {fault}", titled(activity)))
+            .add(text.span, format!("the timeout `{text}` of {} {fault}", activity))
             .at_most(severity);
     }
 }

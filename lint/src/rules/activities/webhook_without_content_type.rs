@@ -19,8 +19,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis<'_>, hook: &Activity<'_>, report: &mut Report) {
     let headers = hook.settings.get("headers");
-    let is_written_out =
-        !headers.exists() || headers.is_object() && analysis.site_of(headers).is_none();
+    let is_written_out = analysis.is_written_out(headers);
     if hook.settings.is_object() && is_written_out && !headers.get("Content-Type").exists() {
         let edit =
             Edit::set(hook.settings, &["headers", "Content-Type"], json!("application/json"));

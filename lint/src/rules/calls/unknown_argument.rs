@@ -25,8 +25,8 @@ fn check(link: &Link<'_>, report: &mut Report) {
         link.resolved_calls().filter(|(_, callee)| callee.offer.parameters.is_complete)
     {
         let (given, declared) = (&call.arguments, &callee.offer.parameters);
-        for name in given.labels().filter(|it| !declared.has(&it.text)) {
-            let unset = declared.labels().filter(|it| !given.has(&it.text));
+        for name in given.names().filter(|it| !declared.has(&it.text)) {
+            let unset = declared.names().filter(|it| !given.has(&it.text));
             report
                 .add(
                     name.span,

@@ -2,7 +2,7 @@ use crate::analysis::Analysis;
 use crate::evaluate::Constants;
 use crate::finding::{Edit, Severity};
 use crate::model::{Activity, ActivityKind, Outcomes, Precedence, ResourceKind};
-use crate::rules::values::{destination, emptied_by};
+use crate::rules::shared::tables::{destination, emptied_by};
 use crate::rules::{Check, Report, Rule};
 use crate::syntax::json::Json;
 use crate::text::{contains_any, find_word};

@@ -12,7 +12,6 @@ mod unchanging_until;
 mod unreachable_activity;
 mod variable_race;
 mod variable_read_before_set;
-mod variables;
 mod wrong_error_read;
 
 use super::{Group, MOST_RELATED};

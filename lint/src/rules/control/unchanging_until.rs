@@ -43,7 +43,7 @@ fn check(analysis: &Analysis<'_>, until: &Activity<'_>, report: &mut Report) {
         }),
         _ => false,
     });
-    let is_volatile = analysis.calls.iter().any(|it| {
+    let is_volatile = analysis.function_calls.iter().any(|it| {
         it.site == site.id && it.call.function.is_none_or(|function| function.is_volatile())
     });
     // A constant condition makes a block that runs once, or until its timeout, on purpose.

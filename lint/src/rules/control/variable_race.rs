@@ -1,10 +1,10 @@
 use adflint_schemas::functions::Builtin;
 use serde_json::json;
 
-use super::variables::{Accesses, accesses};
 use crate::analysis::{Analysis, Site, Symbol, Use};
 use crate::finding::{Edit, Severity};
 use crate::model::{Activity, ActivityKind, Precedence};
+use crate::rules::shared::variables::{Accesses, accesses};
 use crate::rules::{Check, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {

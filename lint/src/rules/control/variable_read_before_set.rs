@@ -1,9 +1,9 @@
 use adflint_schemas::Kinds;
 
-use super::variables::{accesses, loops};
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, Precedence};
+use crate::rules::shared::variables::{accesses, loops};
 use crate::rules::{Check, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -10,8 +10,8 @@ mod naming_convention;
 mod pipeline_never_started;
 mod unset_batch_count;
 
-use super::Group;
-use crate::config::Element;
+use super::{Group, Rule};
+use crate::config::{Conventions, Element};
 use crate::model::{ActivityKind, ResourceKind};
 
 pub(super) const GROUP: Group = Group {
@@ -28,6 +28,18 @@ pub(super) const GROUP: Group = Group {
         &unset_batch_count::RULE,
     ],
 };
+
+/// The rules that have settings, which turn them on.
+pub(super) fn configured_by(settings: &Conventions) -> impl Iterator<Item = &'static Rule> {
+    let Conventions { names, descriptions, folders, annotations, required_annotations } = settings;
+    let counts = [
+        (&naming_convention::RULE, names.len()),
+        (&missing_description::RULE, descriptions.len()),
+        (&missing_folder::RULE, folders.len()),
+        (&missing_annotation::RULE, annotations.len() + required_annotations.len()),
+    ];
+    counts.into_iter().filter(|(_, count)| *count > 0).map(|(rule, _)| rule)
+}
 
 const RESOURCES: &[ResourceKind] = {
     use ResourceKind::*;

@@ -3,7 +3,6 @@ use adflint_schemas::connectors::{Side, moves_bytes};
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
-use crate::rules::structure::titled;
 use crate::rules::{Check, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -31,10 +30,7 @@ fn check(_: &Analysis<'_>, copy: &Activity<'_>, report: &mut Report) {
             report
                 .add(
                     other.1.span,
-                    format!(
-                        "the {that} of {} is Binary, so its {this} must be Binary too",
-                        titled(copy)
-                    ),
+                    format!("the {that} of {} is Binary, so its {this} must be Binary too", copy),
                 )
                 .related(binary.1.span, format!("the {that}"))
                 .help(
@@ -51,10 +47,7 @@ fn check(_: &Analysis<'_>, copy: &Activity<'_>, report: &mut Report) {
         report
             .add(
                 option.key.span,
-                format!(
-                    "{} is no binary copy, so it cannot delete the files that it reads",
-                    titled(copy)
-                ),
+                format!("{} is no binary copy, so it cannot delete the files that it reads", copy),
             )
             .at_most(Severity::Warning)
             .help("follow it with a Delete activity");

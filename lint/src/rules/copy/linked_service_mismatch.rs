@@ -5,10 +5,10 @@ use adflint_schemas::shapes::classes;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::ResourceKind;
-use crate::rules::structure::{listed, titled};
 use crate::rules::{Check, Report, Rule};
 use crate::summary::DatasetFiles;
 use crate::syntax::json::Json;
+use crate::text::alternatives;
 
 pub(super) const RULE: Rule = Rule {
     name: "linked-service-mismatch",
@@ -43,7 +43,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
                 let message = format!(
                     "{} needs a linked service of type {}, but `{name}` is `{type_name}`",
                     title(),
-                    listed(wanted, "or")
+                    alternatives(wanted)
                 );
                 report.add(name.span, message).related_in(service.location(), "the linked service");
             },
@@ -69,7 +69,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
     for activity in analysis.activities.live() {
         let wanted = services_of_activity(activity.type_name.text);
         if !wanted.is_empty() {
-            judge(activity.json.get("linkedServiceName"), wanted, &|| titled(activity));
+            judge(activity.json.get("linkedServiceName"), wanted, &|| activity.to_string());
         }
     }
 }

@@ -40,7 +40,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         else {
             continue;
         };
-        let columns = || offer.columns.labels().map(|it| &*it.text);
+        let columns = || offer.columns.names().map(|it| &*it.text);
         let strangers: Vec<_> =
             mapped().filter(|it| !offer.columns.has(it.text) && !added.contains(it.text)).collect();
         // With more than a few, the schema is of another table or time, which is one matter.

@@ -4,7 +4,6 @@ use adflint_schemas::connectors::{Side, connector_of, end_of};
 use crate::analysis::{Analysis, DatasetUse};
 use crate::finding::Severity;
 use crate::model::ActivityKind;
-use crate::rules::structure::titled;
 use crate::rules::{Check, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -30,7 +29,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         if let Some((verb, reason)) = why_not(dataset) {
             let finding = report.add(
                 dataset.name.span,
-                format!("{} cannot {verb} {dataset}: {reason}", titled(dataset.activity)),
+                format!("{} cannot {verb} {dataset}: {reason}", dataset.activity),
             );
             if dataset.resource.is_some() {
                 dataset.show(finding, dataset.files.map(|it| it.location), "the dataset");

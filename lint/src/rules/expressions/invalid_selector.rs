@@ -1,8 +1,8 @@
 use adflint_schemas::Kinds;
 
-use super::conversion;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
+use crate::rules::shared::conversion;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::syntax::expression::ExprKind;
 

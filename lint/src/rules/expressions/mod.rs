@@ -1,6 +1,5 @@
 //! The syntax and the types of expressions.
 
-mod conversion;
 mod expression_syntax;
 mod invalid_selector;
 mod undocumented_function;

@@ -16,7 +16,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    for call in analysis.calls.iter().map(|it| it.call) {
+    for call in analysis.function_calls.iter().map(|it| it.call) {
         if call.function.is_some_and(|function| function.status == Status::Undocumented)
             && !analysis.config.extra.functions.matches(call.name.text)
         {

@@ -17,7 +17,11 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    for name in analysis.calls.iter().filter(|it| it.call.function.is_none()).map(|it| it.call.name)
+    for name in analysis
+        .function_calls
+        .iter()
+        .filter(|it| it.call.function.is_none())
+        .map(|it| it.call.name)
     {
         if analysis.config.extra.functions.matches(name.text) {
             continue;

@@ -19,7 +19,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let mut long_chains = Vec::new();
-    for call in analysis.calls.iter().map(|it| it.call) {
+    for call in analysis.function_calls.iter().map(|it| it.call) {
         let (Some(function), given) = (call.function, call.arguments.len()) else { continue };
         let name = function.name;
         if !function.takes(given) {

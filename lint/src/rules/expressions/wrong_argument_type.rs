@@ -1,9 +1,9 @@
 use adflint_schemas::Kinds;
 use adflint_schemas::functions::Builtin::{Greater, GreaterOrEquals, Less, LessOrEquals};
 
-use super::conversion;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
+use crate::rules::shared::conversion;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::syntax::expression::ExprKind;
 

@@ -1,13 +1,13 @@
 use adflint_schemas::Kinds;
 
-use super::conversion;
-use crate::analysis::{Analysis, Site, spelt_kinds};
-use crate::finding::{Edit, Finding, Severity};
+use crate::analysis::{Analysis, spelt_kinds};
+use crate::finding::Severity;
 use crate::model::{Activity, ActivityKind};
+use crate::rules::shared::conversion::advise;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::structure::Slot;
-use crate::syntax::expression::{Body, ExprKind, Part};
-use crate::text::{Span, has_placeholder};
+use crate::syntax::expression::{Body, ExprKind};
+use crate::text::has_placeholder;
 
 pub(super) const RULE: Rule = Rule {
     name: "wrong-result-type",
@@ -70,43 +70,6 @@ fn check_plain_text(activity: &Activity<'_>, report: &mut Report) -> Option<()> 
             .help("an expression starts with `@`")
             .at_most(Severity::Warning);
     })
-}
-
-/// Says how an expression can be made to give the wanted type.
-pub(super) fn advise(
-    analysis: &Analysis<'_>,
-    site: &Site<'_>,
-    wanted: Kinds,
-    finding: &mut Finding,
-) {
-    match site.template.body {
-        Body::Whole(expr) => {
-            let fitting = analysis
-                .members_of(site.ty)
-                .into_iter()
-                .find(|it| wanted == Kinds::ARRAY && it.ty.kinds == wanted);
-            match fitting {
-                Some(member) => {
-                    let edit =
-                        Edit::in_string(Span::empty(expr.span.end), &format!(".{}", member.name));
-                    finding
-                        .help(format!("its array is `.{}`", member.name))
-                        .unsafe_fix(format!("Add `.{}`", member.name), [edit]);
-                }
-                None => conversion::offer(finding, expr.span, site.ty.kinds, wanted),
-            }
-        }
-        Body::Interpolated([Part::Hole(expr, hole)]) if site.type_of(expr).kinds.fits(wanted) => {
-            let braces = [
-                Edit::raw(Span::new(hole.start, expr.span.start), "@"),
-                Edit::raw(Span::new(expr.span.end, hole.end), ""),
-            ];
-            finding
-                .help("`@{…}` always gives a string; write `@…`")
-                .safe_fix("Remove the braces", braces);
-        }
-        _ => _ = finding.help("text with `@{…}` in it is always a string"),
-    }
 }
 
 #[cfg(test)]

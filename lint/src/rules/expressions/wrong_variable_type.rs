@@ -1,9 +1,9 @@
 use adflint_schemas::Kinds;
 
-use super::wrong_result_type::advise;
 use crate::analysis::{Analysis, spelt_kinds};
 use crate::finding::{Edit, Severity};
 use crate::model::{Activity, ActivityKind, Declaration, unwrap_expression};
+use crate::rules::shared::conversion::advise;
 use crate::rules::{Check, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {

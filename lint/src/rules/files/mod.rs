@@ -4,7 +4,6 @@ mod invalid_json;
 mod repeated_key;
 mod unreadable_file;
 
-pub(super) use unreadable_file::RULE as UNREADABLE_FILE;
 pub(crate) use unreadable_file::unreadable;
 
 use super::{Group, Rule};

@@ -4,7 +4,7 @@ use crate::model::{Format, ResourceKind, is_stray};
 use crate::rules::{Check, Report, Rule};
 use crate::text::Span;
 
-pub(in crate::rules) const RULE: Rule = Rule {
+pub(super) const RULE: Rule = Rule {
     name: "unreadable-file",
     severity: Severity::Error,
     summary: "A file of the factory cannot be read, or is not the resource that its folder promises.",
@@ -18,9 +18,7 @@ pub(in crate::rules) const RULE: Rule = Rule {
 
 /// The finding for a file whose text could not be had at all.
 pub(crate) fn unreadable(reason: &str) -> Finding {
-    Report::new(&RULE)
-        .add(Span::default(), format!("this file cannot be checked: {reason}"))
-        .clone()
+    Finding::new(&RULE, Span::default(), format!("this file cannot be checked: {reason}"))
 }
 
 fn check(file: Inspection<'_>, report: &mut Report) {

@@ -42,7 +42,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         let given = list.given.members().map(|it| it.key);
         let is_given = LazyCell::new(|| NameMap::from_iter(given.clone().map(|it| (it.text, ()))));
         for name in given.clone().filter(|it| !offer.parameters.has(it.text)) {
-            let unset = offer.parameters.labels().filter(|it| !is_given.contains(&it.text));
+            let unset = offer.parameters.names().filter(|it| !is_given.contains(&it.text));
             report
                 .add(
                     name.span,

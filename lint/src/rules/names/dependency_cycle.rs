@@ -4,7 +4,7 @@ use petgraph::graph::DiGraph;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::ActivityId;
-use crate::rules::{Check, PIPELINES, Report, Rule};
+use crate::rules::{Check, MOST_RELATED, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
     name: "dependency-cycle",
@@ -17,9 +17,6 @@ pub(super) const RULE: Rule = Rule {
 { "name": "Pause", "type": "Wait", "dependsOn": [{ "activity": "Check" }] }"#,
     check: Check::Resource(PIPELINES, check),
 };
-
-/// The other arrows of a cycle that are shown beside the first.
-const MOST_RELATED: usize = 8;
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let activities = analysis.activities;

@@ -4,7 +4,6 @@ mod accessor_out_of_scope;
 mod activity_out_of_reach;
 mod dependency_cycle;
 mod duplicate_name;
-mod missing;
 mod undefined_activity;
 mod undefined_global_parameter;
 mod undefined_library_variable;

@@ -1,6 +1,6 @@
-use super::missing;
 use crate::analysis::{Access, Analysis, Symbol};
 use crate::finding::Severity;
+use crate::rules::shared::missing;
 use crate::rules::{Check, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {

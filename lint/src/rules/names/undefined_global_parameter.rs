@@ -1,10 +1,10 @@
 use std::cell::LazyCell;
 
-use adflint_schemas::members::Shape;
+use adflint_schemas::members::Contents;
 
-use super::missing;
 use crate::analysis::{Analysis, Symbol, Type};
 use crate::finding::Severity;
+use crate::rules::shared::missing;
 use crate::rules::{Check, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -24,7 +24,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let external = &analysis.config.external.global_parameters;
-    let declared = LazyCell::new(|| analysis.members_of(Type::object(Shape::GlobalParameters)));
+    let declared = LazyCell::new(|| analysis.members_of(Type::object(Contents::GlobalParameters)));
     for used in missing::uses(analysis, Symbol::GlobalParameter)
         .filter(|used| !external.matches(used.name.text))
     {

@@ -1,7 +1,7 @@
-use super::missing;
 use crate::analysis::{Analysis, Symbol};
 use crate::finding::Severity;
 use crate::model::ResourceKind;
+use crate::rules::shared::missing;
 use crate::rules::{Check, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {
@@ -43,7 +43,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         if variables.is_complete && !variables.has(name.text) {
             report
                 .add(name.span, format!("{} has no variable `{name}`", library.offer))
-                .suggest_for(name, variables.labels().map(|it| library.candidate(it)));
+                .suggest_for(name, variables.names().map(|it| library.candidate(it)));
         }
     }
 }

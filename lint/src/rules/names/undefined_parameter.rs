@@ -1,9 +1,9 @@
 use adflint_schemas::functions::Builtin;
 use serde_json::json;
 
-use super::missing;
 use crate::analysis::{Analysis, Symbol, Use};
 use crate::finding::{Edit, Severity};
+use crate::rules::shared::missing;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::syntax::expression::ExprKind;
 use crate::text::Span;

@@ -1,10 +1,10 @@
 use adflint_schemas::Kinds;
 use serde_json::json;
 
-use super::missing;
 use crate::analysis::{Access, Analysis, Symbol, Use};
 use crate::finding::{Edit, Severity};
 use crate::model::ActivityKind;
+use crate::rules::shared::missing;
 use crate::rules::{Check, PIPELINES, Report, Rule};
 
 pub(super) const RULE: Rule = Rule {

@@ -1,8 +1,8 @@
 use adflint_schemas::members::{
-    Needs, Others, Record, Shape, TRIGGER, TRIGGER_BODY, TRIGGER_OUTPUTS,
+    Contents, Needs, Others, Record, TRIGGER, TRIGGER_BODY, TRIGGER_OUTPUTS,
 };
 
-use crate::analysis::{Analysis, Miss, Type};
+use crate::analysis::{Analysis, Type, UnknownField};
 use crate::finding::{Edit, Severity};
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::syntax::expression::ExprKind;
@@ -21,9 +21,11 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    for miss in analysis.misses.iter().filter(|miss| miss.receiver.is_system_object()) {
-        let name = miss.name;
-        let message = match miss.withheld.map(|field| field.needs) {
+    for unknown in
+        analysis.unknown_fields.iter().filter(|unknown| unknown.receiver.is_system_object())
+    {
+        let name = unknown.name;
+        let message = match unknown.withheld.map(|field| field.needs) {
             Some(Needs::Platform([home, ..])) => {
                 format!("`{name}` exists in {home}, but not in {}", analysis.context.platform)
             }
@@ -35,14 +37,14 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
                 )
             }
             _ => {
-                match home_of(analysis, miss) {
-                    Some(home) => misplaced(analysis, miss, home, report),
-                    None => unknown(analysis, miss, report),
+                match home_of(analysis, unknown) {
+                    Some(home) => misplaced(analysis, unknown, home, report),
+                    None => report_unknown(analysis, unknown, report),
                 }
                 continue;
             }
         };
-        report.add(name.span, message).doubtful_if(miss.is_guarded);
+        report.add(name.span, message).doubtful_if(unknown.is_guarded);
     }
 }
 
@@ -56,24 +58,29 @@ static LEVELS: [Level; 3] = [
 ];
 
 /// The level that has the member which was read from another.
-fn home_of(analysis: &Analysis<'_>, miss: &Miss<'_>) -> Option<Level> {
-    let read = analysis.record_of(miss.receiver)?;
+fn home_of(analysis: &Analysis<'_>, unknown: &UnknownField<'_>) -> Option<Level> {
+    let read = analysis.record_of(unknown.receiver)?;
     LEVELS.iter().find(|(record, _)| std::ptr::eq(*record, read))?;
-    LEVELS.into_iter().find(|(record, _)| record.fields().any(|it| miss.name.is(it.name)))
+    LEVELS.into_iter().find(|(record, _)| record.fields().any(|it| unknown.name.is(it.name)))
 }
 
-fn misplaced(analysis: &Analysis<'_>, miss: &Miss<'_>, (record, path): Level, report: &mut Report) {
-    let name = miss.name;
+fn misplaced(
+    analysis: &Analysis<'_>,
+    unknown: &UnknownField<'_>,
+    (record, path): Level,
+    report: &mut Report,
+) {
+    let name = unknown.name;
     let finding =
         report.add(name.span, format!("there is no `{name}` here: it is a member of `{path}`"));
     // The service has members that it does not document.
     finding.at_most(Severity::Warning);
-    let members = analysis.members_of(Type::object(Shape::Record(record)));
+    let members = analysis.members_of(Type::object(Contents::Record(record)));
     if !members.iter().any(|it| name.is(it.name)) {
         finding.help(format!("a {} does not have it there either", analysis.resource.type_name));
         return;
     }
-    analysis.site(miss.site).template.visit(|expr| {
+    analysis.site(unknown.site).template.visit(|expr| {
         if let ExprKind::Select { receiver, selector, .. } = expr.kind
             && selector.name() == Some(name)
         {
@@ -82,11 +89,11 @@ fn misplaced(analysis: &Analysis<'_>, miss: &Miss<'_>, (record, path): Level, re
     });
 }
 
-fn unknown(analysis: &Analysis<'_>, miss: &Miss<'_>, report: &mut Report) {
-    let name = miss.name;
+fn report_unknown(analysis: &Analysis<'_>, unknown: &UnknownField<'_>, report: &mut Report) {
+    let name = unknown.name;
     let is_closed =
-        analysis.record_of(miss.receiver).is_some_and(|record| record.others == Others::None);
-    let members = analysis.members_of(miss.receiver);
+        analysis.record_of(unknown.receiver).is_some_and(|record| record.others == Others::None);
+    let members = analysis.members_of(unknown.receiver);
     let near = if is_closed {
         closest(name.text, members, |it| it.name)
     } else {
@@ -96,11 +103,11 @@ fn unknown(analysis: &Analysis<'_>, miss: &Miss<'_>, report: &mut Report) {
         return;
     }
     let finding = report.add(name.span, format!("there is no system variable `{name}`"));
-    finding.doubtful_if(miss.is_guarded || !is_closed);
+    finding.doubtful_if(unknown.is_guarded || !is_closed);
     if analysis.resource.parameters.named(name.text).is_some() {
         finding.help(format!("`{name}` is a parameter: read it from `pipeline().parameters`"));
     } else if let Some(near) = near {
-        finding.suggest(near.name, miss.spelling.respell(name.span, near.name));
+        finding.suggest(near.name, unknown.spelling.respell(name.span, near.name));
     }
 }
 

@@ -23,6 +23,7 @@ pub(super) const GROUP: Group = Group {
 
 /// The fields that a pipeline asks about with `contains`, so that it expects them to be absent.
 fn tested_fields<'a>(analysis: &Analysis<'a>) -> NameMap<&'a str, ()> {
-    let tests = analysis.calls.iter().filter_map(|it| it.expr.as_call_of(Builtin::Contains));
+    let tests =
+        analysis.function_calls.iter().filter_map(|it| it.expr.as_call_of(Builtin::Contains));
     tests.filter_map(|arguments| Some((arguments.get(1)?.as_string()?.text, ()))).collect()
 }

@@ -3,7 +3,7 @@ use std::cell::LazyCell;
 use adflint_schemas::members::{Field, Needs};
 use serde_json::json;
 
-use crate::analysis::{Analysis, Miss};
+use crate::analysis::{Analysis, UnknownField};
 use crate::finding::{Edit, Severity};
 use crate::model::Activity;
 use crate::rules::{Check, PIPELINES, Report, Rule};
@@ -27,16 +27,16 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let tested = LazyCell::new(|| super::tested_fields(analysis));
-    for miss in &analysis.misses {
-        if let (Some(field), Some(source)) = (miss.withheld, miss.receiver.activity)
-            && !tested.contains(miss.name.text)
+    for unknown in &analysis.unknown_fields {
+        if let (Some(field), Some(source)) = (unknown.withheld, unknown.receiver.activity)
+            && !tested.contains(unknown.name.text)
         {
-            explain(miss, field, &analysis.activities[source], report);
+            explain(unknown, field, &analysis.activities[source], report);
         }
     }
 }
 
-fn explain(miss: &Miss<'_>, field: &Field, source: &Activity<'_>, report: &mut Report) {
+fn explain(unknown: &UnknownField<'_>, field: &Field, source: &Activity<'_>, report: &mut Report) {
     let set = |key: &'static str, value: bool| {
         (format!("Set `{key}` to {value}"), Edit::set(source.settings, &[key], json!(value)))
     };
@@ -73,11 +73,11 @@ fn explain(miss: &Miss<'_>, field: &Field, source: &Activity<'_>, report: &mut R
     let is_unsure = ["itemName", "itemType"].contains(&field.name)
         || matches!(field.needs, Needs::OtherActivity | Needs::TabularCopy);
     let cause = source.settings.member(key).map_or(source.name.span, |member| member.key.span);
-    let finding =
-        report.add(miss.name.span, format!("`{}` gives no `{}`: {reason}", source.name, miss.name));
-    finding.related(cause, "set up here").doubtful_if(miss.is_guarded || is_unsure);
+    let finding = report
+        .add(unknown.name.span, format!("`{}` gives no `{}`: {reason}", source.name, unknown.name));
+    finding.related(cause, "set up here").doubtful_if(unknown.is_guarded || is_unsure);
     // A guarded read of a deactivated activity is how people prepare for switching it off and on.
-    if miss.is_guarded && field.needs == Needs::ActiveActivity {
+    if unknown.is_guarded && field.needs == Needs::ActiveActivity {
         finding.at_most(Severity::Info);
     }
     if let Some((title, edit)) = fix {

@@ -43,7 +43,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         let finding =
             report.add(used.name.span, format!("{} returns no `{}`", child.offer, used.name));
         finding.doubtful_if(used.is_guarded);
-        let keys = child.offer.returns.labels().map(|key| &*key.text);
+        let keys = child.offer.returns.names().map(|key| &*key.text);
         if child.offer.returns.is_empty() {
             finding.help("it sets no return value at all");
         } else if used.suggest_among(keys.clone(), finding).is_none() {

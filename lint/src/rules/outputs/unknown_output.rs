@@ -1,6 +1,6 @@
-use adflint_schemas::members::{ACTIVITY, Others, Shape};
+use adflint_schemas::members::{ACTIVITY, Contents, Others};
 
-use crate::analysis::{Analysis, Miss, Spelling, Type};
+use crate::analysis::{Analysis, Spelling, Type, UnknownField};
 use crate::finding::{Edit, Severity};
 use crate::rules::{Check, PIPELINES, Report, Rule};
 use crate::text::{Span, in_code_list, near_miss};
@@ -22,24 +22,26 @@ pub(super) const RULE: Rule = Rule {
 };
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    for miss in
-        analysis.misses.iter().filter(|it| it.withheld.is_none() && !it.receiver.is_system_object())
+    for unknown in analysis
+        .unknown_fields
+        .iter()
+        .filter(|it| it.withheld.is_none() && !it.receiver.is_system_object())
     {
-        let Some(record) = analysis.record_of(miss.receiver) else { continue };
-        let name = miss.name;
-        let owner = miss
+        let Some(record) = analysis.record_of(unknown.receiver) else { continue };
+        let name = unknown.name;
+        let owner = unknown
             .receiver
             .activity
             .map_or("the activity".into(), |id| format!("`{}`", analysis.activities[id].name));
         let message = format!("the result of {owner} has no `{name}` here");
-        let members = analysis.members_of(miss.receiver);
+        let members = analysis.members_of(unknown.receiver);
         if let Some(near) = near_miss(name.text, &members, |member| member.name) {
             report
                 .add(name.span, message)
-                .suggest(near.name, miss.spelling.respell(name.span, near.name));
-        } else if let Some(step) = skipped_step(analysis, miss) {
+                .suggest(near.name, unknown.spelling.respell(name.span, near.name));
+        } else if let Some(step) = skipped_step(analysis, unknown) {
             let finding = report.add(name.span, message).help(format!("it is in `.{step}`"));
-            if let Spelling::AfterDot(_) = miss.spelling {
+            if let Spelling::AfterDot(_) = unknown.spelling {
                 finding.unsafe_fix(
                     format!("Add `.{step}`"),
                     [Edit::raw(Span::empty(name.span.start), format!("{step}."))],
@@ -53,14 +55,13 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
 }
 
 /// The field of the receiver that does have the name.
-fn skipped_step<'a>(analysis: &Analysis<'a>, miss: &Miss<'_>) -> Option<&'a str> {
-    let has_name = |ty: Type| analysis.members_of(ty).iter().any(|inner| miss.name.is(inner.name));
-    let is_activity =
-        matches!(miss.receiver.shape, Shape::Record(record) if std::ptr::eq(record, &ACTIVITY));
-    let mut steps = analysis
-        .members_of(miss.receiver)
-        .into_iter()
-        .filter(|step| is_activity || matches!(step.ty.shape, Shape::Row | Shape::ReturnValue));
+fn skipped_step<'a>(analysis: &Analysis<'a>, unknown: &UnknownField<'_>) -> Option<&'a str> {
+    let has_name =
+        |ty: Type| analysis.members_of(ty).iter().any(|inner| unknown.name.is(inner.name));
+    let is_activity = matches!(unknown.receiver.contents, Contents::Record(record) if std::ptr::eq(record, &ACTIVITY));
+    let mut steps = analysis.members_of(unknown.receiver).into_iter().filter(|step| {
+        is_activity || matches!(step.ty.contents, Contents::Row | Contents::ReturnValue)
+    });
     steps.find(|step| has_name(step.ty)).map(|step| step.name)
 }
 

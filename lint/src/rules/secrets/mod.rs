@@ -1,10 +1,7 @@
 //! Secrets in files and in the run history.
 
-mod redaction;
 mod secret_in_file;
 mod secret_logged;
-
-pub(crate) use redaction::keep_secrets_out;
 
 use super::Group;
 

@@ -4,7 +4,7 @@ use crate::analysis::{Analysis, Site};
 use crate::finding::{Edit, Severity};
 use crate::model::{Activity, ActivityKind, ResourceKind};
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::secrets::flow::{self, Origin};
+use crate::secrets::fetched::{self, Origin};
 use crate::text::Span;
 
 pub(super) const RULE: Rule = Rule {
@@ -34,12 +34,12 @@ struct Leak {
 }
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    for origin in flow::origins(analysis).into_iter().take(MOST_SECRETS) {
+    for origin in fetched::origins(analysis).into_iter().take(MOST_SECRETS) {
         let mut leaks = Vec::from_iter(origin.activity().and_then(|id| {
             let source = &analysis.activities[id];
             unsecured(source, &["secureOutput"], source.name.span)
         }));
-        let mut carriers = flow::carriers(analysis, origin);
+        let mut carriers = fetched::carriers(analysis, origin);
         carriers.sort_by_key(|site| site.activity);
         for sites in carriers.chunk_by(|a, b| a.activity == b.activity) {
             leaks.extend(leak_in(analysis, origin, sites));

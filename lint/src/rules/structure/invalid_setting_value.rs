@@ -1,8 +1,8 @@
-use super::{WITH_SCHEMA, each_problem, listed};
+use super::{WITH_SCHEMA, each_problem};
 use crate::finding::{Edit, Severity};
 use crate::rules::{Check, Report, Rule};
 use crate::structure::{Fault, Problem, meant_word};
-use crate::text::closest;
+use crate::text::{alternatives, closest};
 
 pub(super) const RULE: Rule = Rule {
     name: "invalid-setting-value",
@@ -30,7 +30,7 @@ pub(super) fn describe(problem: &Problem<'_>, owner: &dyn Fn() -> String, report
             let message = format!(
                 "`{key}` of {} takes {}, not `{written}`",
                 owner(),
-                listed(shape.values, "or")
+                alternatives(shape.values)
             );
             let finding = report.add(span, message).doubtful_if(shape.is_soft);
             let only = (shape.values.len() == 1).then(|| shape.values[0]);

@@ -1,6 +1,5 @@
 use adflint_schemas::{Platform, limits};
 
-use super::titled;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
 use crate::model::{ActivityKind, ResourceKind};
@@ -58,7 +57,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         );
     }
     for activity in analysis.activities.live() {
-        let owner = || titled(activity);
+        let owner = || activity.to_string();
         let properties = &mut activity.json.get("userProperties").elements().map(|it| it.opener());
         count(
             &owner,
@@ -94,11 +93,7 @@ fn fabric_retries(analysis: &Analysis<'_>, report: &mut Report) {
         if retry.as_i64().is_some_and(|it| it > limits::FABRIC_RETRIES) {
             report.add(
                 retry.span(),
-                format!(
-                    "Fabric retries {} at most {} times",
-                    titled(activity),
-                    limits::FABRIC_RETRIES
-                ),
+                format!("Fabric retries {} at most {} times", activity, limits::FABRIC_RETRIES),
             );
         }
     }

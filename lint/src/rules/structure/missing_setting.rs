@@ -1,9 +1,10 @@
-use super::{WITH_SCHEMA, each_problem, listed};
+use super::{WITH_SCHEMA, each_problem};
 use crate::analysis::Analysis;
 use crate::finding::{Finding, Severity};
-use crate::model::{Coverage, Format, ResourceKind};
+use crate::model::{Format, ResourceKind};
 use crate::rules::{Check, Report, Rule};
 use crate::structure::{Fault, Problem};
+use crate::text::in_code_list;
 
 pub(super) const RULE: Rule = Rule {
     name: "missing-setting",
@@ -29,17 +30,12 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
             .add(span, format!("{resource} has no `name`, so the Studio cannot load it"))
             .at_most(Severity::Warning);
     }
-    match may_be_filled_in_later(analysis) {
+    match analysis.may_be_filled_in_later() {
         true => each_problem(analysis, report, |problem, owner, report| {
             _ = gap(problem, owner, report).map(|it| it.at_most(Severity::Warning))
         }),
         false => each_problem(analysis, report, describe),
     }
-}
-
-/// A gallery template leaves some settings to the person who uses it.
-pub(in crate::rules) fn may_be_filled_in_later(analysis: &Analysis<'_>) -> bool {
-    analysis.neighbours.is_in_template() && analysis.context.coverage == Coverage::Fragment
 }
 
 pub(super) fn describe(problem: &Problem<'_>, owner: &dyn Fn() -> String, report: &mut Report) {
@@ -61,7 +57,10 @@ fn gap<'r>(
             };
             Some(report.add(
                 span,
-                format!("{place} lacks {}, which the service requires", listed(keys, "and")),
+                format!(
+                    "{place} lacks {}, which the service requires",
+                    in_code_list(keys.iter().copied())
+                ),
             ))
         }
         Fault::Blank => {

@@ -11,12 +11,8 @@ mod misspelt_setting;
 mod name_differs_from_file;
 mod retired_connector;
 mod unknown_type;
-mod wording;
 mod wrong_platform;
 mod wrong_setting_type;
-
-pub(super) use missing_setting::may_be_filled_in_later;
-pub(super) use wording::{listed, titled};
 
 use super::{Group, Report};
 use crate::analysis::Analysis;
@@ -63,7 +59,7 @@ type Reporter = fn(&Problem<'_>, &dyn Fn() -> String, &mut Report);
 fn each_problem(analysis: &Analysis<'_>, report: &mut Report, reporter: Reporter) {
     for problem in &analysis.structure.problems {
         let owner = || match analysis.activities.at(problem.span().start) {
-            Some(activity) => titled(activity),
+            Some(activity) => activity.to_string(),
             None => analysis.resource.to_string(),
         };
         reporter(problem, &owner, report);

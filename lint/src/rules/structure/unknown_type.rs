@@ -2,12 +2,12 @@ use adflint_schemas::Platform;
 use adflint_schemas::connectors::{Side, end_of};
 use adflint_schemas::shapes::{Class, classes};
 
-use super::{WITH_SCHEMA, listed};
+use super::WITH_SCHEMA;
 use crate::analysis::Analysis;
 use crate::finding::{Edit, Severity};
 use crate::rules::{Check, Report, Rule};
 use crate::structure::{Fault, meant_word};
-use crate::text::closest;
+use crate::text::{alternatives, closest};
 
 pub(super) const RULE: Rule = Rule {
     name: "unknown-type",
@@ -73,7 +73,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         match meant {
             Some(meant) => _ = finding.suggest(meant, Edit::in_string(name.span, meant)),
             None if family.variants.len() <= FEW_VARIANTS => {
-                _ = finding.help(format!("use {}", listed(known, "or")))
+                _ = finding.help(format!("use {}", alternatives(known)))
             }
             None => {}
         }

@@ -2,11 +2,11 @@ use adflint_schemas::functions::{Builtin, Role};
 
 use rustc_hash::FxHashSet;
 
-use super::written::Written;
 use crate::analysis::{Analysis, Place, Site, Symbol};
 use crate::evaluate::{Constants, Failure, FailureKind};
 use crate::finding::{Edit, Finding, Severity};
 use crate::model::ActivityKind;
+use crate::rules::shared::written::Written;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::syntax::expression::{Expr, ExprKind};
 use crate::text::has_placeholder;
@@ -56,7 +56,7 @@ fn suspects<'s, 'a>(
 ) -> impl Iterator<Item = &'s Site<'a>> + use<'s, 'a> {
     let analysis = constants.analysis;
     let may_fail = |builtin| !matches!(builtin, Builtin::Concat | Builtin::String);
-    let calls = analysis.calls.iter().filter(|it| it.call.builtin().is_some_and(may_fail));
+    let calls = analysis.function_calls.iter().filter(|it| it.call.builtin().is_some_and(may_fail));
     let mut sites: Vec<_> = calls.map(|call| call.site).collect();
     let is_collection = |position: usize| {
         analysis.resource.variables[position].default.is_array()

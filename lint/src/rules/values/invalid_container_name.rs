@@ -1,8 +1,8 @@
-use super::filled::fill;
 use crate::analysis::Analysis;
 use crate::evaluate::{Constants, Value};
 use crate::finding::Severity;
 use crate::model::{ResourceKind, unwrap_expression};
+use crate::rules::shared::filled::fill;
 use crate::rules::{Check, Report, Rule};
 use crate::summary::Address;
 use crate::syntax::expression::holds_code;

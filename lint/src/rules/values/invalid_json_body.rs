@@ -2,7 +2,7 @@ use adflint_schemas::Kinds;
 use adflint_schemas::functions::Builtin;
 
 use crate::analysis::{Analysis, Site};
-use crate::evaluate::{Constants, NotRead, Shape, Unknown, Value, read_json};
+use crate::evaluate::{Constants, NotRead, Outline, Unknown, Value, read_json};
 use crate::finding::{Edit, Severity};
 use crate::model::{Activity, ActivityKind, unwrap_expression};
 use crate::rules::{Check, PIPELINES, Report, Rule};
@@ -119,8 +119,8 @@ fn specimen<'a>(
 
 /// Whether it is certainly text that does not spell JSON: a time, an id or a name.
 fn is_bare_text(unknown: &Unknown<'_>) -> bool {
-    match (unknown.shape, unknown.expr.kind) {
-        (Shape::Time(specimen), _) => specimen.parse::<f64>().is_err(),
+    match (unknown.outline, unknown.expr.kind) {
+        (Outline::Time(specimen), _) => specimen.parse::<f64>().is_err(),
         (_, ExprKind::Select { receiver, selector, .. }) => {
             let names =
                 ["RunId", "GroupId", "Pipeline", "PipelineName", "DataFactory", "TriggerTime"];

@@ -3,11 +3,11 @@ use std::ops::Range;
 
 use adflint_schemas::functions::Role;
 
-use super::foreign_formats::Notation;
-use super::written::{each_wrong, in_role};
 use crate::analysis::{Access, Analysis, CallFact, Symbol};
 use crate::evaluate::time::{Field, Format};
 use crate::finding::Severity;
+use crate::rules::shared::foreign_formats::Notation;
+use crate::rules::shared::written::{each_wrong, in_role};
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::syntax::expression::ExprKind;
 use crate::text::{NameMap, Span};
@@ -87,7 +87,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
             finding.at_most(Severity::Info);
         }
     });
-    for call in &analysis.calls {
+    for call in &analysis.function_calls {
         if let Some(format) = day_first_input(call) {
             let function = call.call.name;
             let message = format!(

@@ -2,22 +2,15 @@
 
 mod expression_in_default;
 mod failing_expression;
-mod filled;
-mod foreign_formats;
 mod invalid_container_name;
 mod invalid_json_body;
 mod misleading_date_format;
 mod never_equal;
-mod tables;
 mod unevaluated_expression;
 mod unknown_time_unit;
 mod unknown_time_zone;
 mod unparsed_json_array;
-mod written;
 mod wrong_table_emptied;
-
-pub(super) use tables::emptied_by;
-pub(super) use wrong_table_emptied::destination;
 
 use super::Group;
 

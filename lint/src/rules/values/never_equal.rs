@@ -23,7 +23,7 @@ pub(super) const RULE: Rule = Rule {
 const STEM: usize = 4;
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
-    for call in &analysis.calls {
+    for call in &analysis.function_calls {
         let site = analysis.site(call.site);
         if let Some([array, sought]) = call.expr.as_call_of(Builtin::Contains) {
             check_search(site, array, sought, report);

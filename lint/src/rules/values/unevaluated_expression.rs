@@ -22,7 +22,7 @@ pub(super) const RULE: Rule = Rule {
 };
 
 /// The service takes no longer expression, and the bound keeps the search linear.
-const LONGEST: usize = 8192;
+const LONGEST: usize = adflint_schemas::limits::EXPRESSION_CHARACTERS;
 /// More than these in one text are one habit.
 const MOST_TRIED: usize = 20;
 
@@ -58,7 +58,7 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         }
     }
     for fact in analysis
-        .calls
+        .function_calls
         .iter()
         .filter(|it| matches!(it.call.builtin(), Some(Builtin::Concat | Builtin::Json)))
     {

@@ -1,9 +1,9 @@
 use adflint_schemas::functions::Role;
 use adflint_schemas::time_zones::TimeUnit;
 
-use super::written::each_wrong;
 use crate::analysis::Analysis;
 use crate::finding::Severity;
+use crate::rules::shared::written::each_wrong;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 use crate::text::closest;
 

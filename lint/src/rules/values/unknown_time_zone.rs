@@ -1,10 +1,10 @@
 use adflint_schemas::functions::Role;
 use adflint_schemas::time_zones::TimeZone;
 
-use super::written::each_wrong;
 use crate::analysis::Analysis;
 use crate::evaluate::time::likely_zone;
 use crate::finding::Severity;
+use crate::rules::shared::written::each_wrong;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 
 pub(super) const RULE: Rule = Rule {

@@ -1,9 +1,9 @@
 use adflint_schemas::functions::Builtin;
 
-use super::written::Written;
 use crate::analysis::Analysis;
 use crate::evaluate::{Constants, Value, read_json};
 use crate::finding::{Edit, Severity};
+use crate::rules::shared::written::Written;
 use crate::rules::{Check, Report, Rule, WITH_CODE};
 
 pub(super) const RULE: Rule = Rule {
@@ -19,7 +19,7 @@ pub(super) const RULE: Rule = Rule {
 
 fn check(analysis: &Analysis<'_>, report: &mut Report) {
     let constants = Constants::of(analysis);
-    for fact in &analysis.calls {
+    for fact in &analysis.function_calls {
         let (Some(Builtin::Array | Builtin::CreateArray), [argument]) =
             (fact.call.builtin(), fact.call.arguments)
         else {

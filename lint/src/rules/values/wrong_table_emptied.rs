@@ -1,13 +1,11 @@
 use std::ops::Range;
 
-use super::filled::fill;
-use super::tables::{Table, emptied_by};
 use crate::analysis::Analysis;
 use crate::evaluate::Constants;
 use crate::finding::Severity;
-use crate::model::{Activity, ActivityKind, unwrap_expression};
+use crate::model::{ActivityKind, unwrap_expression};
+use crate::rules::shared::tables::{Table, destination, emptied_by};
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::summary::Label;
 
 pub(super) const RULE: Rule = Rule {
     name: "wrong-table-emptied",
@@ -56,33 +54,6 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
                 .help("one table loses its rows and the other gathers duplicates; name the same table in both");
         }
     }
-}
-
-/// The table that a Copy writes to.
-pub(in crate::rules) fn destination<'a>(
-    constants: &Constants<'_, 'a>,
-    copy: &Activity<'a>,
-) -> Option<Table> {
-    let analysis = constants.analysis;
-    let embedded = copy.settings.get("sink").get("datasetSettings").get("typeProperties");
-    let (schema, table) = if embedded.exists() {
-        (constants.setting(embedded.get("schema")), constants.setting(embedded.get("table"))?)
-    } else {
-        let output = copy.json.get("outputs").elements().next()?;
-        let reference =
-            analysis.references_of(copy).iter().find(|it| it.json.id() == output.id())?;
-        let address = &analysis.target_of(reference)?.offer.address;
-        let part = |label: &'a Option<Label>| {
-            Some(fill(constants, label.as_ref()?, reference.arguments())?.0)
-        };
-        (part(&address.schema), part(&address.table)?)
-    };
-    let table = table.to_text();
-    let (parsed, _) = Table::parse(table.trim()).filter(|(_, rest)| rest.is_empty())?;
-    let schema = schema.and_then(|schema| {
-        Some(Table::parse(&schema.to_text()).filter(|it| it.1.is_empty())?.0.name)
-    });
-    Some(Table { schema: parsed.schema.or(schema), name: parsed.name })
 }
 
 /// The first table that the script empties, if it does nothing with the one that is filled.

@@ -6,7 +6,7 @@ use adflint_lint::syntax::expression::{Body, Expr, ExprKind, Selector, is_identi
 use adflint_lint::text::{Name, Span};
 use adflint_schemas::Kinds;
 use adflint_schemas::functions::{Builtin, Count, FUNCTIONS, Function, Role, Status};
-use adflint_schemas::members::{PIPELINE, Shape};
+use adflint_schemas::members::{Contents, PIPELINE};
 use adflint_schemas::time_zones::{TIME_ZONES, TimeUnit};
 
 use super::{Completion, Insertion};
@@ -49,7 +49,7 @@ fn wanted(cursor: Cursor<'_, '_>, code: &Code<'_, '_>) -> Kinds {
             let activity = code.site.activity.map(|id| &activities[id]);
             let setter = activity.filter(|it| {
                 it.kind == ActivityKind::SetVariable
-                    && it.written_value().id() == code.site.slot.id()
+                    && it.written_value().id() == code.site.outer.id()
             });
             let variable =
                 setter.and_then(|it| resource.variables.named(it.written_variable()?.text));
@@ -237,15 +237,15 @@ impl<'a> At<'_, 'a> {
             {
                 add_members(
                     &format!("{}()", builtin.function().name),
-                    Type::object(Shape::Parameters),
+                    Type::object(Contents::Parameters),
                     0,
                 );
             }
             return;
         }
-        let pipeline = Type::object(Shape::Record(&PIPELINE));
+        let pipeline = Type::object(Contents::Record(&PIPELINE));
         for set in self.analysis.members_of(pipeline) {
-            let order = if matches!(set.ty.shape, Shape::Parameters) { 0 } else { 3 };
+            let order = if matches!(set.ty.contents, Contents::Parameters) { 0 } else { 3 };
             add_members(&selection("pipeline()", set.name), set.ty, order);
         }
         add_members("pipeline()", pipeline, 3);

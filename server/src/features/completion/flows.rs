@@ -9,7 +9,7 @@ use adflint_schemas::flow_functions::{FUNCTIONS, FlowType, Placement, TRANSFORMA
 use super::{Completion, Insertion};
 use crate::features::Icon;
 use crate::features::cursor::Cursor;
-use crate::features::flow_cursor::{FlowCursor, is_letter};
+use crate::features::cursor::{FlowCursor, is_word_character};
 
 pub(super) fn complete(cursor: Cursor<'_, '_>) -> Option<Vec<Completion>> {
     let at = cursor.in_flow()?;
@@ -50,7 +50,7 @@ impl<'a> List<'_, '_, 'a> {
         detail: impl ToString,
         rank: u8,
     ) -> &mut Completion {
-        let has_parentheses = self.at.after.trim_start_matches(is_letter).starts_with('(');
+        let has_parentheses = self.at.after.trim_start_matches(is_word_character).starts_with('(');
         let completion = self.add(name, icon, detail, rank);
         if !has_parentheses {
             completion.insertion.push("(").stop("").push(")");
@@ -82,7 +82,7 @@ impl<'a> List<'_, '_, 'a> {
         let (flow, lead) = (self.at.flow, self.at.before_word());
         let is_first_word = own.is_none_or(|step| step.statement.span.start == self.span.start);
         if let Some(lead) = lead.strip_suffix('@') {
-            let step = flow.step_named(&lead[lead.trim_end_matches(is_letter).len()..]);
+            let step = flow.step_named(&lead[lead.trim_end_matches(is_word_character).len()..]);
             for branch in step.iter().flat_map(|step| step.statement.branches) {
                 self.add(branch.text, Icon::Activity, "branch", 0);
             }
@@ -144,7 +144,7 @@ impl<'a> List<'_, '_, 'a> {
             }
             _ if brace.is_some() => self.columns(),
             (Some('$'), _) => self.parameters(""),
-            (Some('#'), _) if lead[..lead.len() - 1].ends_with(is_letter) => {
+            (Some('#'), _) if lead[..lead.len() - 1].ends_with(is_word_character) => {
                 self.functions(|it| it == Placement::Cache)
             }
             (Some('#'), _) => self.variables(""),

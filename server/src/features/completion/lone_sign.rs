@@ -4,8 +4,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use adflint_lint::input::{Entry, Files, ReadError};
 use adflint_lint::text::Span;
-use adflint_lint::workspace::{Entry, Files, ReadError};
 
 use super::{Completion, expression};
 use crate::features::View;

@@ -4,11 +4,12 @@ use std::time::SystemTime;
 
 use adflint_lint::analysis::Symbol;
 use adflint_lint::evaluate::{Preview, preview};
+use adflint_lint::secrets;
 
 use adflint_lint::syntax::expression::ExprKind;
 use adflint_schemas::functions::Status;
 
-use super::{Hover, holds_secret, layout};
+use super::{Hover, layout};
 use crate::features::cursor::Cursor;
 use crate::features::markdown::{block, code, paragraphs, plain};
 use crate::features::names::occurrence_at;
@@ -46,7 +47,7 @@ pub(super) fn field(cursor: Cursor<'_, '_>, _: SystemTime) -> Option<Hover> {
 /// What the whole string gives, and its layout if it is long.
 pub(super) fn whole(cursor: Cursor<'_, '_>, now: SystemTime) -> Option<Hover> {
     let site = cursor.analysis.site_at(cursor.offset).filter(|it| it.template.error.is_none())?;
-    if holds_secret(cursor.file, site.string.span()) {
+    if secrets::any_in(cursor.file.secrets(), site.string.span()) {
         return None;
     }
 

@@ -11,7 +11,6 @@ mod tests;
 
 use std::time::SystemTime;
 
-use adflint_lint::factory::Inspection;
 use adflint_lint::text::Span;
 
 use super::View;
@@ -44,9 +43,4 @@ pub fn hover(view: View<'_>, offset: u32, now: SystemTime) -> Option<Hover> {
             ..first
         })
     })
-}
-
-/// Ask before showing any text from a file.
-fn holds_secret(file: Inspection<'_>, span: Span) -> bool {
-    file.secrets().iter().any(|secret| secret.span.overlaps(span))
 }

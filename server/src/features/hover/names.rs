@@ -5,11 +5,12 @@ use std::time::SystemTime;
 use adflint_lint::analysis::Analysis;
 use adflint_lint::evaluate::open_default;
 use adflint_lint::model::{Declaration, Declarations, ResourceKind};
+use adflint_lint::secrets;
 use adflint_lint::summary::{Found, Parameter};
 use adflint_lint::syntax::json::Json;
 use adflint_schemas::guide;
 
-use super::{Hover, flows, holds_secret, schedule};
+use super::{Hover, flows, schedule};
 use crate::features::cursor::Cursor;
 use crate::features::markdown::{block, code, paragraphs, plain};
 use crate::features::names::{Kind, Occurrence, occurrence_at};
@@ -86,7 +87,8 @@ fn signature(at: Cursor<'_, '_>, declaration: &Declaration<'_>) -> String {
 }
 
 fn description(at: Cursor<'_, '_>, object: Json<'_>) -> String {
-    let text = object.get("description").name().filter(|it| !holds_secret(at.file, it.span));
+    let text =
+        object.get("description").name().filter(|it| !secrets::any_in(at.file.secrets(), it.span));
     text.map(|it| plain(it.text)).unwrap_or_default()
 }
 

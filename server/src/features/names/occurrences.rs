@@ -2,8 +2,8 @@
 
 use adflint_lint::analysis::{Access, Analysis, Reference, Spelling, Symbol, Target, Use};
 use adflint_lint::model::ResourceKind;
-use adflint_lint::summary::{Call, Found, Index, Label};
-use adflint_lint::text::{Location, Name};
+use adflint_lint::summary::{Call, Found, Index};
+use adflint_lint::text::{Location, Name, OwnedName};
 use adflint_schemas::Platform;
 
 use super::{Entity, Kind, Occurrence, Role, flows, templates};
@@ -33,7 +33,7 @@ pub fn owner_at(index: &Index, at: Location) -> Option<Found<'_>> {
     index.in_file(at.file).find(|it| it.summary.span.covers(at.span))
 }
 
-pub fn name_of(label: &Label) -> Name<'_> {
+pub fn name_of(label: &OwnedName) -> Name<'_> {
     Name { text: &label.text, span: label.span }
 }
 
@@ -67,7 +67,7 @@ pub fn in_summary(
     found: &mut Vec<Occurrence>,
 ) {
     let Found { offer, summary, .. } = resource;
-    let is_wanted = |label: &&Label| wanted.is_none_or(|entity| label.is(&entity.name));
+    let is_wanted = |label: &&OwnedName| wanted.is_none_or(|entity| label.is(&entity.name));
     if !offer.name.span.is_empty() && is_wanted(&&offer.name) {
         found.push(resource_named(index, resource.location(), Role::Declaration, resource));
     }

@@ -6,6 +6,7 @@ use std::time::SystemTime;
 
 use adflint_lint::model::{Resource, ResourceKind};
 use adflint_lint::syntax::json::Json;
+use adflint_schemas::joined;
 use jiff::civil::Weekday;
 use recurrence::{Frequency, Recurrence};
 
@@ -49,7 +50,7 @@ fn in_words(recurrence: &Recurrence) -> String {
     let unit = format!("{frequency:?}").to_lowercase();
     let every =
         if *interval == 1 { format!("Every {unit}") } else { format!("Every {interval} {unit}s") };
-    let numbers = |all: &[i8]| joined(all.iter().map(i8::to_string));
+    let numbers = |all: &[i8]| joined(all.iter().map(i8::to_string), "and");
     let times = match frequency {
         Frequency::Minute => String::new(),
         Frequency::Hour => format!(" at minute {}", numbers(minutes)),
@@ -58,7 +59,10 @@ fn in_words(recurrence: &Recurrence) -> String {
             format!(" at minutes {} of hours {}", numbers(minutes), numbers(hours))
         }
         _ => {
-            format!(" at {}", joined(recurrence.times().map(|it| it.strftime("%H:%M").to_string())))
+            format!(
+                " at {}",
+                joined(recurrence.times().map(|it| it.strftime("%H:%M").to_string()), "and")
+            )
         }
     };
     let weekday = |(day, nth): &(Weekday, Option<i8>)| match nth {
@@ -66,7 +70,7 @@ fn in_words(recurrence: &Recurrence) -> String {
         None => format!("{day:?}"),
     };
     let month_days = recurrence.month_days.iter().map(|day| format!("the {} day", ordinal(*day)));
-    match joined(month_days.chain(recurrence.weekdays.iter().map(weekday))) {
+    match joined(month_days.chain(recurrence.weekdays.iter().map(weekday)), "and") {
         days if days.is_empty() => every + &times,
         days => format!("{every} on {days}{times}"),
     }
@@ -85,13 +89,5 @@ fn ordinal(number: i8) -> String {
         -1 => "last".into(),
         ..0 => format!("{size}{ending} last"),
         _ => format!("{size}{ending}"),
-    }
-}
-
-fn joined(parts: impl Iterator<Item = String>) -> String {
-    let parts: Vec<_> = parts.collect();
-    match parts.split_last() {
-        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
-        _ => parts.concat(),
     }
 }

@@ -1,9 +1,9 @@
-//! The boundary with pipelines: what a Data Flow activity passes to its data flow, and to the
+//! What a Data Flow activity passes to its data flow, and to the
 //! datasets and linked services of that flow's sources and sinks.
 
-use super::argument::{self, FlowArgument};
-use super::{Endpoint, FlowOffer, Target as FlowTarget};
-use crate::analysis::{Analysis, Reference, Symbol, Target, Use};
+use super::flow_arguments::FlowArgument;
+use super::{Analysis, Reference, Symbol, Target, Use};
+use crate::flow::{Endpoint, FlowOffer, Target as FlowTarget};
 use crate::model::{ActivityId, ResourceKind};
 use crate::summary::Found;
 use crate::syntax::json::Json;
@@ -36,7 +36,7 @@ pub struct ArgumentList<'a> {
 const BY_STEP: [&str; 2] = ["datasetParameters", "linkedServiceParameters"];
 
 /// Finds the runs of a pipeline, and adds the names that they use to its analysis.
-pub fn resolve_runs(analysis: &mut Analysis<'_>) {
+pub(super) fn resolve(analysis: &mut Analysis<'_>) {
     for position in 0..analysis.references.len() {
         let reference = analysis.references[position];
         if reference.target == ResourceKind::DataFlow
@@ -53,8 +53,7 @@ impl<'a> FlowRun<'a> {
         let (activity, name, json) = (reference.activity?, reference.name?, reference.json);
         let flow = analysis.target_of(reference).filter(|flow| flow.offer.is_defined)?;
         let offer = flow.offer.flow.as_deref()?;
-        let is_listed =
-            |it: Json<'_>| !it.exists() || it.is_object() && analysis.site_of(it).is_none();
+        let is_listed = |it| analysis.is_written_out(it);
         let given = json.get("parameters");
         let mut lists = vec![ArgumentList {
             callee: flow,
@@ -87,7 +86,7 @@ impl<'a> FlowRun<'a> {
             }
         }
         let arguments =
-            given.members().filter_map(|it| argument::read(analysis, flow, it)).collect();
+            given.members().filter_map(|it| FlowArgument::read(analysis, flow, it)).collect();
         Some(Self { activity, name, json, flow, offer, arguments, lists })
     }
 

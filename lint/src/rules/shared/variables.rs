@@ -6,14 +6,14 @@ use crate::model::{Activity, ActivityKind};
 /// Comparing every read with every write is quadratic, and no real variable has this many.
 const MOST_ACCESSES: usize = 240;
 
-pub(super) struct Accesses<'r, 'a> {
+pub struct Accesses<'r, 'a> {
     pub position: usize,
     pub reads: Vec<(&'r Use<'a>, &'r Activity<'a>)>,
     pub writes: Vec<(&'r Use<'a>, &'r Activity<'a>)>,
 }
 
 /// For each variable that a live activity uses.
-pub(super) fn accesses<'r, 'a>(analysis: &'r Analysis<'a>) -> Vec<Accesses<'r, 'a>> {
+pub fn accesses<'r, 'a>(analysis: &'r Analysis<'a>) -> Vec<Accesses<'r, 'a>> {
     let located = |used: &'r Use<'a>| {
         Some((used.position_of(Symbol::Variable)?, used, &analysis.activities[used.activity?]))
     };
@@ -34,7 +34,7 @@ pub(super) fn accesses<'r, 'a>(analysis: &'r Analysis<'a>) -> Vec<Accesses<'r, '
 }
 
 /// The ForEach and Until around an activity, or the activity itself if it is an Until.
-pub(super) fn loops<'r, 'a>(
+pub fn loops<'r, 'a>(
     analysis: &'r Analysis<'a>,
     activity: &'r Activity<'a>,
 ) -> impl Iterator<Item = &'r Activity<'a>> {

@@ -1,12 +1,14 @@
 //! Colours for the code inside JSON strings.
 
+mod flows;
+
 use adflint_lint::analysis::{Analysis, Site, Symbol};
 use adflint_lint::syntax::expression::{Body, Expr, ExprKind, Part, Selector};
 use adflint_lint::text::Span;
 
-use super::{View, flow_colours};
+use super::View;
 
-const PROVIDERS: &[fn(&Analysis<'_>, &mut Vec<Token>)] = &[in_expressions, flow_colours::in_script];
+const PROVIDERS: &[fn(&Analysis<'_>, &mut Vec<Token>)] = &[in_expressions, flows::in_script];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Colour {
@@ -24,7 +26,7 @@ pub enum Colour {
 pub type Token = (Span, Colour);
 
 /// The tokens that overlap a part of the file, in order.
-pub fn highlight(view: View<'_>, part: Span) -> Vec<Token> {
+pub fn colours(view: View<'_>, part: Span) -> Vec<Token> {
     let mut tokens = Vec::new();
     view.inspect(|file| {
         for resource in file.document.resources.iter().filter(|it| it.json.span().overlaps(part)) {

@@ -20,7 +20,7 @@ const SQL: Fields = &[
 ];
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Notation {
+pub enum Notation {
     Strftime,
     Sql,
 }

@@ -3,7 +3,10 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::text::has_placeholder;
+use super::filled::fill;
+use crate::evaluate::Constants;
+use crate::model::Activity;
+use crate::text::{OwnedName, has_placeholder};
 
 /// Far above any database's limit. It keeps the search for a closing quote short.
 const LONGEST_NAME: usize = 1024;
@@ -14,7 +17,7 @@ const EMPTYING: [&[&str]; 4] = [
     &["drop", "table"],
 ];
 
-pub(in crate::rules) struct Table {
+pub struct Table {
     pub schema: Option<String>,
     pub name: String,
 }
@@ -95,7 +98,7 @@ fn atoms(name: &str) -> Vec<&str> {
 }
 
 /// The tables that a script truncates, deletes from or drops, with their places in it.
-pub(in crate::rules) fn emptied_by(script: &str) -> Vec<(Table, Range<usize>)> {
+pub fn emptied_by(script: &str) -> Vec<(Table, Range<usize>)> {
     let mut found = Vec::new();
     let mut rest = script;
     while let Some(next) = rest.chars().next() {
@@ -120,4 +123,28 @@ fn after_words<'t>(text: &'t str, words: &[&str]) -> Option<&'t str> {
         (first.eq_ignore_ascii_case(word) && rest.starts_with(char::is_whitespace))
             .then(|| rest.trim_start())
     })
+}
+
+/// The table that a Copy writes to.
+pub fn destination<'a>(constants: &Constants<'_, 'a>, copy: &Activity<'a>) -> Option<Table> {
+    let analysis = constants.analysis;
+    let embedded = copy.settings.get("sink").get("datasetSettings").get("typeProperties");
+    let (schema, table) = if embedded.exists() {
+        (constants.setting(embedded.get("schema")), constants.setting(embedded.get("table"))?)
+    } else {
+        let output = copy.json.get("outputs").elements().next()?;
+        let reference =
+            analysis.references_of(copy).iter().find(|it| it.json.id() == output.id())?;
+        let address = &analysis.target_of(reference)?.offer.address;
+        let part = |label: &'a Option<OwnedName>| {
+            Some(fill(constants, label.as_ref()?, reference.arguments())?.0)
+        };
+        (part(&address.schema), part(&address.table)?)
+    };
+    let table = table.to_text();
+    let (parsed, _) = Table::parse(table.trim()).filter(|(_, rest)| rest.is_empty())?;
+    let schema = schema.and_then(|schema| {
+        Some(Table::parse(&schema.to_text()).filter(|it| it.1.is_empty())?.0.name)
+    });
+    Some(Table { schema: parsed.schema.or(schema), name: parsed.name })
 }

@@ -1,10 +1,13 @@
 //! What stands at an offset of a file.
 
+mod flows;
+
 use adflint_lint::analysis::{Analysis, Member, Site};
 use adflint_lint::factory::Inspection;
 use adflint_lint::structure::{Expected, class_of, expected_at};
 use adflint_lint::syntax::expression::{Body, Expr, ExprKind, Part};
 use adflint_lint::text::{Name, Span};
+pub use flows::FlowCursor;
 
 use super::View;
 
@@ -48,9 +51,10 @@ impl<'c, 'a> Cursor<'c, 'a> {
 
     /// The letters and digits on both sides.
     pub fn word(self) -> Span {
-        let is_letter = |it: char| it.is_alphanumeric() || it == '_';
-        let start = self.before().trim_end_matches(is_letter).len();
-        Span::from(start..self.source().len() - self.after().trim_start_matches(is_letter).len())
+        let start = self.before().trim_end_matches(is_word_character).len();
+        Span::from(
+            start..self.source().len() - self.after().trim_start_matches(is_word_character).len(),
+        )
     }
 
     /// `None` outside expressions, and in the plain text around `@{…}`.
@@ -88,4 +92,8 @@ impl<'c, 'a> Cursor<'c, 'a> {
         let Analysis { resource, context, .. } = self.analysis;
         expected_at(resource.properties, class_of(resource.kind)?, context.platform, offset)
     }
+}
+
+pub fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
 }

@@ -4,7 +4,7 @@ use adflint_lint::analysis::Analysis;
 use adflint_lint::syntax::script::{Expr, ExprKind, Script, Type};
 use adflint_lint::text::{Name, Span};
 
-use super::highlight::{Colour, Token};
+use super::{Colour, Token};
 
 /// What is left between the words is punctuation. Nothing reaches past a line of the script,
 /// because the JSON around the lines keeps its own colours.

@@ -4,7 +4,7 @@ use adflint_lint::flow::{CallFact, Flow, Step};
 use adflint_lint::syntax::script::{Expr, ExprKind};
 use adflint_lint::text::Span;
 
-use super::cursor::Cursor;
+use super::{Cursor, is_word_character};
 
 pub struct FlowCursor<'c, 'a> {
     pub flow: &'c Flow<'a>,
@@ -26,7 +26,7 @@ impl<'c, 'a> Cursor<'c, 'a> {
         let (flow, at) = scripts.find_map(|flow| Some((flow, flow.text.offset_of(offset)?)))?;
         let (before, after) = flow.text.as_str().split_at_checked(at)?;
         // An unfinished call ends at its last token, which may be some spaces back.
-        let is_at_word = after.starts_with(is_letter);
+        let is_at_word = after.starts_with(is_word_character);
         let probe =
             if is_at_word { offset } else { flow.text.file_offset(before.trim_end().len()) };
         let step = flow.steps.iter().rfind(|step| step.statement.span.touches(offset));
@@ -40,19 +40,16 @@ impl<'c, 'a> Cursor<'c, 'a> {
     }
 }
 
-pub fn is_letter(character: char) -> bool {
-    character.is_alphanumeric() || character == '_'
-}
-
 impl<'c, 'a> FlowCursor<'c, 'a> {
     /// The script before the word that the cursor is in.
     pub fn before_word(&self) -> &'a str {
-        self.before.trim_end_matches(is_letter)
+        self.before.trim_end_matches(is_word_character)
     }
 
     /// From the end of `kept`, which the script starts with, through the word at the cursor.
     pub fn span_after(&self, kept: &str) -> Span {
-        let end = self.flow.text.as_str().len() - self.after.trim_start_matches(is_letter).len();
+        let end =
+            self.flow.text.as_str().len() - self.after.trim_start_matches(is_word_character).len();
         self.flow.text.span_of(kept.len()..end)
     }
 

@@ -1,16 +1,15 @@
 //! The settings of a dataset as one activity fills them in.
 
 use crate::evaluate::{Constants, Input, Value};
-use crate::summary::Label;
 use crate::syntax::expression::parse;
 use crate::syntax::json::Json;
-use crate::text::Text;
+use crate::text::{OwnedName, Text};
 
 /// The value of a dataset's setting under the `parameters` of a reference, and the first of those
 /// that it reads. `None` if it reads one that is not passed.
-pub(super) fn fill<'a>(
+pub fn fill<'a>(
     constants: &Constants<'_, 'a>,
-    setting: &'a Label,
+    setting: &'a OwnedName,
     arguments: Json<'a>,
 ) -> Option<(Value<'a>, Option<Json<'a>>)> {
     let (first, is_whole) = (std::cell::Cell::new(None), std::cell::Cell::new(true));

@@ -2,7 +2,9 @@
 
 use adflint_schemas::Kinds;
 use adflint_schemas::functions::{Builtin, Function, Status};
-use adflint_schemas::members::{ACTIVITY, PIPELINE, Shape, TRIGGER, TRIGGER_BODY, TRIGGER_OUTPUTS};
+use adflint_schemas::members::{
+    ACTIVITY, Contents, PIPELINE, TRIGGER, TRIGGER_BODY, TRIGGER_OUTPUTS,
+};
 
 use super::resolver::{Resolver, activity_target, declared};
 use super::{Analysis, CallFact, Place, Site, Spelling, Symbol, Type};
@@ -29,7 +31,7 @@ impl Analysis<'_> {
     }
 
     /// The ForEach or Filter whose element `item()` is in this expression.
-    pub fn loop_around(&self, site: &Site<'_>) -> Option<ActivityId> {
+    fn loop_around(&self, site: &Site<'_>) -> Option<ActivityId> {
         let activity = &self.activities[site.activity?];
         if activity.kind == ActivityKind::Filter && site.place == Place::Condition {
             return Some(activity.id);
@@ -56,7 +58,7 @@ impl<'a> Resolver<'_, 'a> {
         }
         self.tested_flow_step(call);
         let fact = self.is_sound().then_some(fact);
-        self.analysis.calls.extend(fact);
+        self.analysis.function_calls.extend(fact);
         match function {
             Some(function)
                 if is_well_typed && self.arguments_agree(expr, function, call.arguments) =>
@@ -70,8 +72,8 @@ impl<'a> Resolver<'_, 'a> {
     /// `contains(….runStatus.metrics, 'sink')` is how a pipeline asks whether a sink wrote rows.
     fn tested_flow_step(&mut self, call: Call<'a>) {
         if let (Some(Builtin::Contains), [steps, name]) = (call.builtin(), call.arguments)
-            && let (Shape::FlowSteps(..), Some(name)) =
-                (self.type_of(steps).shape, name.as_string())
+            && let (Contents::FlowSteps(..), Some(name)) =
+                (self.type_of(steps).contents, name.as_string())
         {
             self.member(self.type_of(steps), name, Spelling::Quoted, true);
         }
@@ -150,14 +152,14 @@ impl<'a> Resolver<'_, 'a> {
     fn access(&mut self, accessor: Builtin, arguments: &'a [Expr<'a>]) -> Type {
         let name = arguments.first().and_then(Expr::as_string);
         match (accessor, name) {
-            (Builtin::Pipeline, _) => Type::object(Shape::Record(&PIPELINE)),
-            (Builtin::Trigger, _) => Type::object(Shape::Record(&TRIGGER)),
-            (Builtin::TriggerBody, _) => Type::object(Shape::Record(&TRIGGER_BODY)),
-            (Builtin::TriggerOutputs, _) => Type::object(Shape::Record(&TRIGGER_OUTPUTS)),
+            (Builtin::Pipeline, _) => Type::object(Contents::Record(&PIPELINE)),
+            (Builtin::Trigger, _) => Type::object(Contents::Record(&TRIGGER)),
+            (Builtin::TriggerBody, _) => Type::object(Contents::Record(&TRIGGER_BODY)),
+            (Builtin::TriggerOutputs, _) => Type::object(Contents::Record(&TRIGGER_OUTPUTS)),
             (Builtin::Dataset | Builtin::LinkedService, _)
                 if self.site.place != Place::Embedded =>
             {
-                Type::object(Shape::Parameters)
+                Type::object(Contents::Parameters)
             }
             (Builtin::Item, _) => {
                 self.reads_item = true;
@@ -174,7 +176,7 @@ impl<'a> Resolver<'_, 'a> {
                 let activity = self.analysis.activities.named(name.text).map(|it| it.id);
                 let target = activity_target(self.analysis, activity);
                 self.record(Symbol::Activity, name, Spelling::Quoted, target, self.is_conditional);
-                Type { activity, ..Type::object(Shape::Record(&ACTIVITY)) }
+                Type { activity, ..Type::object(Contents::Record(&ACTIVITY)) }
             }
             (Builtin::Variables, None) => {
                 self.note_computed(Symbol::Variable);
@@ -182,7 +184,7 @@ impl<'a> Resolver<'_, 'a> {
             }
             (Builtin::Activity, None) => {
                 self.note_computed(Symbol::Activity);
-                Type::object(Shape::Record(&ACTIVITY))
+                Type::object(Contents::Record(&ACTIVITY))
             }
             _ => Type::UNKNOWN,
         }

@@ -15,7 +15,7 @@ use crate::text::{Name, Span, has_placeholder};
 const LONGEST: usize = 2048;
 
 #[derive(Clone, Copy)]
-pub(super) struct Written<'a> {
+pub struct Written<'a> {
     pub text: Name<'a>,
     spelling: Spelling,
     /// False for a parameter's default, which a caller may replace.
@@ -77,17 +77,14 @@ impl<'a> Written<'a> {
 }
 
 /// The argument that a call has in a role.
-pub(super) fn in_role<'a>(
-    call: Call<'a>,
-    role: Role,
-) -> impl Iterator<Item = &'a Expr<'a>> + use<'a> {
+pub fn in_role<'a>(call: Call<'a>, role: Role) -> impl Iterator<Item = &'a Expr<'a>> + use<'a> {
     let parameters = call.function.map_or(&[][..], |function| function.parameters);
     let pairs = call.arguments.iter().zip(parameters);
     pairs.filter(move |(_, parameter)| parameter.role == Some(role)).map(|(argument, _)| argument)
 }
 
 /// Visits each text in a role that has a mistake, once however many calls it reaches.
-pub(super) fn each_wrong<'a, T>(
+pub fn each_wrong<'a, T>(
     analysis: &Analysis<'a>,
     role: Role,
     mistake: impl Fn(&'a str) -> Option<T>,
@@ -95,7 +92,7 @@ pub(super) fn each_wrong<'a, T>(
 ) {
     let constants = Constants::of(analysis);
     let mut seen = FxHashSet::default();
-    for call in &analysis.calls {
+    for call in &analysis.function_calls {
         for written in
             in_role(call.call, role).filter_map(|it| Written::behind(&constants, call.site, it))
         {

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Analysis, Symbol, Target, Use};
 
-pub(super) fn uses<'r, 'a>(
+pub fn uses<'r, 'a>(
     analysis: &'r Analysis<'a>,
     symbol: Symbol,
 ) -> impl Iterator<Item = &'r Use<'a>> {

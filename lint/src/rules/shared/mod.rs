@@ -1,0 +1,9 @@
+//! What several rules need, and no other part of adflint.
+
+pub mod conversion;
+pub mod filled;
+pub mod foreign_formats;
+pub mod missing;
+pub mod tables;
+pub mod variables;
+pub mod written;
