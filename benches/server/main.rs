@@ -150,7 +150,7 @@ impl File {
 
 fn files_in(folder: &Path, kind: &str) -> impl Iterator<Item = File> {
     let read = |path: PathBuf| Some(File { text: std::fs::read_to_string(&path).ok()?, path });
-    let paths = Disk.walk(folder, None).unwrap().into_iter();
+    let paths = Disk.walk(folder, None).files.into_iter();
     paths.filter(move |path| path.parent().is_some_and(|it| it.ends_with(kind))).filter_map(read)
 }
 

@@ -1,6 +1,8 @@
 //! What adflint refuses to read. Each limit is far above anything seen in a real factory.
 
 pub const FILE_BYTES: u64 = 64 * 1024 * 1024;
+/// The string values of one resource. As code, each byte can take a hundred of memory.
+pub const RESOURCE_TEXT_BYTES: usize = 4 * 1024 * 1024;
 pub const JSON_DEPTH: usize = 200;
 /// Calls and selectors around the innermost value of an expression.
 pub const EXPRESSION_DEPTH: usize = 400;

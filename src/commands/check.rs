@@ -92,7 +92,7 @@ impl Check {
         };
         if self.diff {
             output::print(|out| fixed.write_diff(&run.current_folder, out))?;
-            return Ok(Exit::failed_if(fixed.count > 0));
+            return Ok(Exit::failed_if(run.note_broken_files() || fixed.count > 0));
         }
         fixed.save()?;
 

@@ -11,7 +11,7 @@ use adflint_lint::model::{self, Declarations, Document, Resource, ResourceKind};
 use adflint_lint::secrets::{self, Secret};
 use adflint_lint::syntax::expression::{Template, parse};
 use adflint_lint::syntax::json::{Dialect, Tree};
-use adflint_lint::text::{Text, same_name};
+use adflint_lint::text::{Lines, Text, same_name, shorten_quotations};
 use adflint_schemas::Kinds;
 use anyhow::{Context, bail};
 use bumpalo::Bump;
@@ -19,6 +19,7 @@ use jiff::Timestamp;
 
 use super::Exit;
 use crate::output::{self, harmless};
+use crate::run::Excerpt;
 
 #[derive(clap::Args)]
 #[command(after_help = "A VALUE is read as JSON if it is JSON, and otherwise as text. \
@@ -119,17 +120,24 @@ impl Eval {
     }
 
     fn write_failure(&self, failure: &Failure<'_>, out: &mut dyn Write) -> io::Result<()> {
-        let width = |end: u32| harmless(&self.expression[..end as usize]).chars().count();
-        let (start, end) = (width(failure.span.start), width(failure.span.end));
-        writeln!(out, "error[{}]: {}", failure.kind.name(), harmless(&failure.message))?;
-        writeln!(out, "  {}", harmless(&self.expression))?;
-        writeln!(out, "  {}{}", " ".repeat(start), "^".repeat((end - start).max(1)))?;
+        let mut message = failure.message.clone();
+        shorten_quotations(&mut message);
+        writeln!(out, "error[{}]: {}", failure.kind.name(), harmless(&message))?;
+        let lines = Lines::new(&self.expression);
+        if let Some(Excerpt { text, marked }) =
+            Excerpt::around(failure.span, &self.expression, &lines)
+        {
+            let [start, end] = [marked.start, marked.end].map(|at| text[..at].chars().count());
+            writeln!(out, "  {text}\n  {}{}", " ".repeat(start), "^".repeat((end - start).max(1)))?;
+        }
         match failure
             .culprit
             .filter(|(expr, value)| value.is_known() && expr.children().next().is_some())
         {
             Some((expr, value)) => {
-                writeln!(out, "{}", harmless(&format!("`{expr}` gives {}", value.json())))
+                let mut note = format!("`{expr}` gives {}", value.json());
+                shorten_quotations(&mut note);
+                writeln!(out, "{}", harmless(&note))
             }
             None => Ok(()),
         }

@@ -46,6 +46,7 @@ impl Draw {
     pub fn run(self) -> anyhow::Result<Exit> {
         let run = Run::load(std::slice::from_ref(&self.path))?;
         let graph = self.graph(&run)?;
+        run.note_broken_files();
         let written = self.format.write(&graph);
         output::print(|out| out.write_all(written.as_bytes()))?;
         if self.format.is_too_large(&graph, &written) {

@@ -1,20 +1,17 @@
 //! `--fix`: applies fixes in memory until none is left, then writes or shows the result.
 
+mod diff;
 mod draft;
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use adflint_lint::finding::{Edit, Finding, Severity, edit};
-use adflint_lint::input::{Disk, Entry, Files, ReadError};
+use adflint_lint::input::{Disk, Entry, Files, Listing, ReadError};
 use adflint_lint::text::Span;
 use draft::Draft;
-use similar::TextDiff;
 
 use crate::baseline::Baseline;
-use crate::output::harmless;
-use crate::paths::relative;
 use crate::run::Run;
 
 /// A fix can uncover the next mistake, or wait for a neighbour. This bounds fixes that undo each other.
@@ -91,22 +88,6 @@ impl Fixed {
             .filter(|(_, draft)| draft.is_changed())
             .try_for_each(|(path, draft)| draft.save(path))
     }
-
-    /// A unified diff for people to read. Secrets are masked in it, so it is no patch.
-    pub fn write_diff(&self, current_folder: &Path, out: &mut dyn Write) -> io::Result<()> {
-        for (path, draft) in self.drafts.iter().filter(|(_, draft)| draft.is_changed()) {
-            let (name, [old, new]) = (relative(path, current_folder), draft.masked_texts());
-            let diff = TextDiff::from_lines(&old, &new)
-                .unified_diff()
-                .context_radius(2)
-                .header(&name, &name)
-                .to_string();
-            // A CI agent that trims the line must not find `::` at its start.
-            let guard = |line: &str| if line.trim_start().starts_with("::") { "|" } else { "" };
-            diff.lines().try_for_each(|line| writeln!(out, "{}{}", guard(line), harmless(line)))?;
-        }
-        Ok(())
-    }
 }
 
 /// The fixes that can be applied together. One that touches an earlier one waits for the next pass.
@@ -128,7 +109,7 @@ impl Files for Fixed {
         Disk.entry(path)
     }
 
-    fn walk(&self, folder: &Path, max_depth: Option<usize>) -> io::Result<Vec<PathBuf>> {
+    fn walk(&self, folder: &Path, max_depth: Option<usize>) -> Listing {
         Disk.walk(folder, max_depth)
     }
 

@@ -18,7 +18,7 @@ pub struct Excerpt {
 
 impl Excerpt {
     /// `None` if the span is not in the text, as when the file could not be read.
-    pub(super) fn around(span: Span, source: &str, lines: &Lines<'_>) -> Option<Self> {
+    pub fn around(span: Span, source: &str, lines: &Lines<'_>) -> Option<Self> {
         source.get(span.range()).filter(|_| !source.is_empty())?;
         let line = lines.span(lines.index_of(span.start))?.range();
         let mark_start = span.start as usize;

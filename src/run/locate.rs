@@ -81,8 +81,12 @@ fn places_in(
 ) -> Vec<Place> {
     let name = relative(path, base);
     let mut buffer = Vec::new();
-    let text =
-        read_text(&Disk, path, None, &mut buffer).map(|decoded| decoded.text).unwrap_or_default();
+    let text = read_text(&Disk, path, None, &mut buffer).map(|decoded| decoded.text);
+    let mut spans = spans.peekable();
+    if text.is_err() && spans.peek().is_some_and(|span| span.end > 0) {
+        eprintln!("note: {name:?} went away after it was checked, so its lines are not known");
+    }
+    let text = text.unwrap_or_default();
     let lines = Lines::new(&text);
     let shown = (detail == Detail::Excerpts).then(|| secrets::mask(&text));
     let place = |span: Span| Place {

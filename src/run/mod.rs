@@ -17,6 +17,9 @@ pub use locate::{Detail, Diagnostic, Place};
 use rayon::prelude::*;
 pub use tally::Tally;
 
+use crate::output::harmless;
+use crate::paths::relative;
+
 pub struct Run {
     pub factories: Vec<Factory>,
     /// Absolute. Factories are loaded whole, but only files below these are reported on.
@@ -86,6 +89,18 @@ impl Run {
             }
         }
         strays.into_iter().collect()
+    }
+
+    /// Says on standard error which files were not understood, for a job that prints no findings.
+    pub fn note_broken_files(&self) -> bool {
+        let is_fatal = |it: &&Finding| it.rule.hides_others() && it.severity == Severity::Error;
+        let note = |file: &FileFindings<'_>| {
+            let (name, cause) =
+                (relative(file.path, &self.current_folder), file.findings.iter().find(is_fatal)?);
+            eprintln!("note: {name:?} was not understood: {}", harmless(&cause.message));
+            Some(())
+        };
+        self.findings().iter().filter_map(note).count() > 0
     }
 
     /// The findings of each file that was asked for.

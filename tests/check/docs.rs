@@ -9,6 +9,10 @@ fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
 }
 
+fn page(name: &str) -> String {
+    fs::read_to_string(root().join(format!("docs/{name}.md"))).unwrap()
+}
+
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = docs
@@ -26,7 +30,7 @@ fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str>
 
 #[test]
 fn the_page_of_rules_is_current() {
-    let page = fs::read_to_string(root().join("docs/rules.md")).unwrap();
+    let page = page("rules");
     assert!(
         adflint(root(), &["explain", "--all"]).out == page,
         "run `cargo run -- explain --all > docs/rules.md`"
@@ -48,6 +52,13 @@ fn explain_lists_the_rules_and_suggests_a_name() {
     );
 }
 
+/// Whether `shown` is all that was printed, apart from what each line `…` stands for.
+fn is_excerpt(shown: &str, printed: &str) -> bool {
+    let (parts, mut rest) = (Vec::from_iter(shown.split("…\n").map(str::trim)), printed.trim());
+    let has_ends = rest.starts_with(parts[0]) && rest.ends_with(parts[parts.len() - 1]);
+    has_ends && parts.iter().all(|part| rest.split_once(part).map(|it| rest = it.1).is_some())
+}
+
 /// A `console` block is `$ adflint …` and what that prints. A line `…` stands for any lines.
 #[test]
 fn each_command_prints_what_the_docs_show() {
@@ -60,9 +71,8 @@ fn each_command_prints_what_the_docs_show() {
             let arguments = shlex::split(arguments).unwrap();
             let run = adflint(root(), &Vec::from_iter(arguments.iter().map(String::as_str)));
             let printed = run.out + &run.err;
-            let is_printed = |part: &str| printed.contains(part.trim());
             assert!(
-                shown.split("…\n").all(is_printed),
+                is_excerpt(shown, &printed),
                 "{path:?} shows:\n{shown}\nbut it prints:\n{printed}"
             );
             count += 1;
@@ -73,13 +83,56 @@ fn each_command_prints_what_the_docs_show() {
 
 #[test]
 fn each_configuration_in_the_docs_is_accepted() {
-    let page = fs::read_to_string(root().join("docs/configuration.md")).unwrap();
+    let page = page("configuration");
     assert!(blocks(&page, "toml").count() > 0);
     for toml in blocks(&page, "toml") {
         let project = Project::new(TYPO);
         project.write("adflint.toml", toml);
         assert_eq!(project.check(&[]).err, "", "{toml}");
     }
+}
+
+#[test]
+fn each_command_in_a_shell_block_does_its_job() {
+    let mut count = 0;
+    for (path, page) in pages() {
+        let project = Project::new(TYPO);
+        let lines = blocks(&page, "sh").flat_map(str::lines);
+        for line in lines.filter_map(|line| line.strip_prefix("adflint ")) {
+            let words = shlex::split(line.split('|').next().unwrap()).unwrap();
+            let run = adflint(&project.path(""), &Vec::from_iter(words.iter().map(String::as_str)));
+            assert!(run.status < 2 && run.err.is_empty(), "{path:?}: {line}: {}", run.err);
+            count += 1;
+        }
+    }
+    assert!(count > 0);
+}
+
+#[test]
+fn the_picture_in_the_docs_is_what_graph_prints() {
+    let printed = adflint(root(), &["graph", "examples/factory/pipeline/ImportFile.json"]).out;
+    assert_eq!(Vec::from_iter(blocks(&page("graphs"), "mermaid")), [printed]);
+}
+
+#[test]
+fn the_description_in_the_docs_is_read_as_two_ignores() {
+    let page = page("configuration");
+    let project =
+        Project::new(&format!("{}, \"activities\": []", blocks(&page, "json").next().unwrap()));
+    project.write("adflint.toml", "rules.missing-retry = 'info'");
+    let found = project.findings(&[]);
+    assert_eq!(found.iter().filter(|it| it["rule"] == "unused-ignore").count(), 2, "{found:?}");
+}
+
+#[test]
+fn the_settings_for_helix_start_the_server() {
+    let settings: toml::Table = blocks(&page("editors"), "toml").next().unwrap().parse().unwrap();
+    let name = settings["language"][0]["language-servers"][0].as_str().unwrap();
+    let server = &settings["language-server"][name];
+    let arguments = server["args"].as_array().unwrap().iter().map(|it| it.as_str().unwrap());
+    let run = adflint(root(), &[Vec::from_iter(arguments), vec!["--help"]].concat());
+    assert_eq!(server["command"].as_str(), Some("adflint"));
+    assert!(run.out.contains("Language Server Protocol"), "{}", run.err);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Files as people save them, and files that cannot be read.
+//! Which files are found, and files as people save them.
 
 use std::fs;
 use std::path::Path;
@@ -6,6 +6,13 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::{Project, TYPO};
+
+/// What is found in one branch must not depend on which branch comes first.
+const BRANCHES: &str = r#"{"name": "Branches", "properties": {"activities": [{"name": "If", "type": "IfCondition",
+  "typeProperties": {"expression": {"type": "Expression", "value": "@true"},
+    "ifFalseActivities": [{"name": "Off", "type": "Wait", "state": "Inactive", "typeProperties": {}},
+                          {"name": "No", "type": "Wait", "typeProperties": {}}],
+    "ifTrueActivities": [{"name": "Yes", "type": "Wait", "typeProperties": {}}]}}]}}"#;
 
 fn example_files() -> Vec<(String, String)> {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/factory");
@@ -26,6 +33,7 @@ fn example_files() -> Vec<(String, String)> {
 fn messages(rename: fn(&str) -> String, save: fn(&str) -> Vec<u8>) -> Vec<String> {
     let project = Project::new("");
     example_files().iter().for_each(|(path, text)| project.write(rename(path), save(text)));
+    project.write(rename("pipeline/Branches.json"), save(BRANCHES));
     let mut messages: Vec<_> =
         project.findings(&[]).iter().map(|it| it["message"].to_string()).collect();
     messages.sort();
@@ -78,57 +86,6 @@ fn a_factory_saved_another_way_gives_the_same_findings() {
 }
 
 #[test]
-fn a_file_that_is_no_json_fails_the_check_and_hides_nothing() {
-    let nested = "[".repeat(100_000);
-    for content in [&b""[..], b"{\"name\": \"Br", b"\x00\x01\xff\xfe\x80", nested.as_bytes()] {
-        let project = Project::new(TYPO);
-        project.write("pipeline/Broken.json", content);
-        let rules = project.rules(&[]);
-        assert!(
-            rules.contains(&"invalid-json".into()) && rules.contains(&"undefined-parameter".into()),
-            "{rules:?}"
-        );
-        assert_eq!(project.check(&["pipeline/Broken.json"]).status, 1);
-    }
-}
-
-#[test]
-fn a_file_past_the_size_limit_is_refused_unread() {
-    let project = Project::new(TYPO);
-    fs::File::create(project.path("pipeline/Huge.json")).unwrap().set_len(65 << 20).unwrap();
-    let run = project.check(&["pipeline/Huge.json"]);
-    assert!(run.status == 1 && run.out.contains("larger than 64 MiB"), "{}", run.out);
-}
-
-#[test]
-fn expressions_at_and_past_the_depth_limit_overflow_no_stack() {
-    for (depth, rules) in [(390, &[][..]), (100_000, &["expression-syntax"])] {
-        let project = Project::new(&format!("@{}true{}", "not(".repeat(depth), ")".repeat(depth)));
-        let found = project.rules(&[]);
-        assert_eq!(Vec::from_iter(found.iter().filter(|it| *it != "limit-exceeded")), rules);
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn pipes_and_broken_links_are_reported_and_link_loops_end() {
-    use std::os::unix::fs::symlink;
-
-    let project = Project::new("\"activities\": []");
-    symlink(project.path(""), project.path("loop")).unwrap();
-    symlink("Gone.json", project.path("pipeline/Dangling.json")).unwrap();
-    assert!(
-        std::process::Command::new("mkfifo")
-            .arg(project.path("pipeline/Pipe.json"))
-            .status()
-            .unwrap()
-            .success()
-    );
-    assert_eq!(project.rules(&[]), ["unreadable-file"; 2]);
-    assert_eq!(project.check(&[]).status, 1);
-}
-
-#[test]
 fn what_git_ignores_is_not_searched() {
     let project = Project::new("\"activities\": []");
     project.write(".git/HEAD", "");
@@ -144,4 +101,21 @@ fn a_named_file_that_is_skipped_is_named() {
     project.write("package.json", "{}");
     let notes = project.check(&["pipeline/Load.json", "package.json"]).err;
     assert!(notes.contains("package.json") && !notes.contains("Load.json"), "{notes}");
+}
+
+#[test]
+fn a_factorys_own_files_count_although_git_ignores_them() {
+    let project = Project::new(
+        r#"{"name": "Look", "type": "GetMetadata", "typeProperties": {"fieldList": ["exists"],
+          "dataset": {"referenceName": "Orders", "type": "DatasetReference"}}}
+//- dataset/Orders.json
+"type": "AzureSqlTable", "linkedServiceName": {"referenceName": "secret_store", "type": "LinkedServiceReference"}
+//- linkedService/secret_store.json
+"type": "AzureSqlDatabase", "typeProperties": {"connectionString": "x"}"#,
+    );
+    let expected = project.findings(&[]);
+    project.write(".git/HEAD", "");
+    project.write(".gitignore", "dataset/\n*secret*\n");
+    assert_eq!(project.findings(&[]), expected);
+    assert!(!project.rules(&["pipeline/Load.json"]).contains(&"undefined-reference".into()));
 }

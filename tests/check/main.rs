@@ -5,7 +5,9 @@ mod docs;
 mod files;
 mod fix;
 mod formats;
+mod limits;
 mod status;
+mod unreadable;
 
 use std::fs;
 use std::path::{Path, PathBuf};

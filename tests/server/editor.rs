@@ -31,7 +31,7 @@ pub fn pulling() -> Value {
 
 pub fn copy_example(to: &Path) {
     let from = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples/factory");
-    for file in Disk.walk(&from, None).unwrap() {
+    for file in Disk.walk(&from, None).files {
         let copy = to.join(file.strip_prefix(&from).unwrap());
         fs::create_dir_all(copy.parent().unwrap()).unwrap();
         fs::copy(file, copy).unwrap();

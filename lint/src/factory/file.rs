@@ -10,6 +10,7 @@ use super::subject;
 use crate::analysis::Analysis;
 use crate::finding::Finding;
 use crate::input::{Files, ReadError, read_text};
+use crate::limits::RESOURCE_TEXT_BYTES;
 use crate::model::{Document, Resource, ResourceKind};
 use crate::rules::{self, RuleSet};
 use crate::secrets::{self, Secret};
@@ -23,12 +24,16 @@ const OPAQUE_HEAD: usize = 512;
 thread_local! {
     /// Reused from file to file, so that their memory is touched only once.
     static SCRATCH: Cell<(Vec<u8>, Bump)> = Cell::default();
+    /// Emptied for each resource, of which a template holds thousands.
+    static ANALYSIS_ARENA: Cell<Bump> = Cell::default();
 }
 
 #[derive(Default)]
 pub(super) struct Checked {
     pub summaries: Vec<Summary>,
     pub findings: Vec<Finding>,
+    /// Whether its one finding says that it could not be checked.
+    pub is_unread: bool,
     pub redaction: Redaction,
     pub questions: Vec<Question>,
 }
@@ -77,17 +82,20 @@ impl Job<'_> {
         let head = format.kind().is_some_and(ResourceKind::is_opaque).then_some(OPAQUE_HEAD);
         let (mut buffer, mut arena) = SCRATCH.take();
         arena.reset();
-        let result = read_text(self.files, path, head, &mut buffer).map(|decoded| {
+        let result = read_text(self.files, path, head, &mut buffer).and_then(|decoded| {
             let tree = Tree::parse(&decoded.text, format.dialect());
             let neighbours = Neighbours::new(self.index, self.file);
             let document = Document::read(path, format, &tree, neighbours.identity(), &arena);
-            look(Inspection {
+            if document.resources.iter().any(has_too_much_text) {
+                return Err(ReadError::TooMuchText);
+            }
+            Ok(look(Inspection {
                 document: &document,
                 neighbours: &neighbours,
                 is_lossy: decoded.is_lossy,
                 secrets: &OnceCell::new(),
                 arena: &arena,
-            })
+            }))
         });
         SCRATCH.set((buffer, arena));
         result
@@ -113,16 +121,26 @@ impl Job<'_> {
         Checked {
             summaries: Vec::from_iter(summary),
             findings: vec![rules::unreadable(reason)],
+            is_unread: true,
             ..Checked::default()
         }
     }
+}
+
+fn has_too_much_text(resource: &Resource<'_>) -> bool {
+    let values = resource.properties.descendants().filter(|it| !it.is_key());
+    resource.properties.span().len() as usize > RESOURCE_TEXT_BYTES
+        && values.filter_map(|it| it.as_str()).map(str::len).sum::<usize>() > RESOURCE_TEXT_BYTES
 }
 
 fn check(file: Inspection<'_>, rules: &RuleSet) -> Checked {
     let is_opaque = file.document.format.kind().is_some_and(ResourceKind::is_opaque);
     let mut findings = if is_opaque { Vec::new() } else { rules.check_file(file) };
     let mut summaries = Vec::with_capacity(file.document.resources.len());
-    for analysis in file.analyses() {
+    let mut arena = ANALYSIS_ARENA.take();
+    for resource in &file.document.resources {
+        arena.reset();
+        let analysis = Analysis::of(resource, file.document, file.neighbours, &arena);
         let summary = analysis.summarize();
         // In a damaged tree, the first syntax error is the only thing that is sure.
         if summary.offer.is_defined && !is_opaque {
@@ -130,7 +148,14 @@ fn check(file: Inspection<'_>, rules: &RuleSet) -> Checked {
         }
         summaries.push(summary);
     }
+    ANALYSIS_ARENA.set(arena);
     findings.iter_mut().for_each(|finding| subject::name_declaration(finding, file.document));
     let redaction = if is_opaque { Redaction::default() } else { Redaction::of(file) };
-    Checked { summaries, findings, redaction, questions: file.neighbours.questions() }
+    Checked {
+        summaries,
+        findings,
+        is_unread: false,
+        redaction,
+        questions: file.neighbours.questions(),
+    }
 }

@@ -41,6 +41,7 @@ pub struct Factory {
 struct File {
     /// What the file's own analysis found. The link step's findings are worked out on demand.
     findings: Vec<Finding>,
+    is_unread: bool,
     redaction: Redaction,
     questions: Vec<Question>,
     lag: Lag,

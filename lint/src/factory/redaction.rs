@@ -39,13 +39,11 @@ impl Redaction {
 }
 
 fn blank(secret: &str, finding: &mut Finding) {
-    let Finding { message, label, help, related, fixes, .. } = finding;
-    let related = related.iter_mut().map(|it| &mut it.message);
-    let texts = [message].into_iter().chain(label).chain(help).chain(related);
-    texts.filter(|text| text.contains(secret)).for_each(|it| *it = it.replace(secret, "****"));
-    fixes.retain(|fix| {
+    finding.fixes.retain(|fix| {
         !fix.title.contains(secret) && fix.edits.iter().all(|it| !it.text.contains(secret))
     });
+    let quoting = finding.texts_mut().filter(|text| text.contains(secret));
+    quoting.for_each(|text| *text = text.replace(secret, "****"));
 }
 
 #[cfg(test)]

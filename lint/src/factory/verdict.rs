@@ -19,17 +19,23 @@ impl Factory {
             return Vec::new();
         }
         let mut findings = self.files[file.index()].findings.clone();
+        // No severity or ignore may make a file that was not checked pass.
+        if self.files[file.index()].is_unread {
+            return findings;
+        }
         let summaries: Vec<_> = self.index.in_file(file).map(|it| it.summary).collect();
         for resource in self.index.in_file(file).filter(|it| it.offer.is_defined) {
             findings.extend(self.rules.check_links(resource, &self.index, &self.links));
         }
         self.files[file.index()].redaction.apply(&mut findings);
+        findings.iter_mut().for_each(Finding::shorten);
         let weigh = |finding: &mut Finding| {
             finding.severity = config.severity_in(path, finding.rule).min(finding.ceiling);
             finding.severity != Severity::Off
         };
         findings.retain_mut(weigh);
         let mut about_ignores = self.apply_written_ignores(&summaries, &mut findings);
+        about_ignores.iter_mut().for_each(Finding::shorten);
         about_ignores.retain_mut(weigh);
         findings.append(&mut about_ignores);
         findings.retain_mut(|finding| {

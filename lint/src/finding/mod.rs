@@ -9,7 +9,7 @@ pub use edit::Edit;
 pub use suggest::Candidate;
 
 use crate::rules::Rule;
-use crate::text::{FileId, Location, Span};
+use crate::text::{FileId, Location, Span, shorten_quotations};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -106,6 +106,19 @@ impl Finding {
             applies_when_inactive: false,
             is_in_flood: false,
         }
+    }
+
+    /// All of it that people read.
+    pub(crate) fn texts_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        let Self { message, label, help, related, fixes, .. } = self;
+        let related = related.iter_mut().map(|it| &mut it.message);
+        let titles = fixes.iter_mut().map(|it| &mut it.title);
+        [message].into_iter().chain(label).chain(help).chain(related).chain(titles)
+    }
+
+    /// Cuts the names that are too long to read.
+    pub(crate) fn shorten(&mut self) {
+        self.texts_mut().for_each(shorten_quotations);
     }
 
     pub fn label(&mut self, label: impl Into<String>) -> &mut Self {

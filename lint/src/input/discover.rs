@@ -8,8 +8,9 @@ use adflint_schemas::{Platform, is_among};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use super::git_tree::GitTree;
 use super::recognise::{self, fabric_format, file_name, is_linked_template};
-use super::{Entry, Files, Scope};
+use super::{Entry, Files, Listing, Scope};
 use crate::model::{Context, Coverage, Format, ResourceKind};
 
 /// Folders of a Git tree that hold nothing to check. `templates` is a gallery, not live resources.
@@ -35,13 +36,23 @@ pub enum DiscoveryError {
 /// The scopes that hold a file in or below one of `paths`, which are absolute. Each scope is whole,
 /// also where that takes files outside them.
 pub fn discover(files: &dyn Files, paths: &[PathBuf]) -> Result<Vec<Scope>, DiscoveryError> {
-    let named = &Named::new(paths);
-    let mut search = Search { files, paths, named, walked: Vec::new(), candidates: Vec::new() };
-    paths.iter().try_for_each(|path| search.add(path))?;
-    let mut scopes = search.into_scopes()?;
+    // A folder that cannot be listed may hold a factory, so passing over it is no option.
+    let (scopes, error) = discover_readable(files, paths);
+    error.map_or(Ok(scopes), Err)
+}
+
+/// As [`discover`], but it goes on after an error, and gives the first.
+pub fn discover_readable(
+    files: &dyn Files,
+    paths: &[PathBuf],
+) -> (Vec<Scope>, Option<DiscoveryError>) {
+    let (named, (walked, candidates, error)) = (&Named::new(paths), Default::default());
+    let mut search = Search { files, paths, named, walked, candidates, error };
+    paths.iter().for_each(|path| search.add(path));
+    let mut scopes = search.scopes();
     scopes.retain(|scope| scope.files.iter().any(|(file, _)| named.covers(file)));
     scopes.sort_by(|a, b| a.root.cmp(&b.root));
-    Ok(scopes)
+    (scopes, search.error)
 }
 
 /// The paths that the user named. A hook names thousands.
@@ -62,70 +73,67 @@ struct Search<'a> {
     named: &'a Named,
     files: &'a dyn Files,
     paths: &'a [PathBuf],
-    walked: Vec<(PathBuf, Option<usize>)>,
+    walked: FxHashSet<(PathBuf, Option<usize>)>,
     candidates: Vec<PathBuf>,
+    error: Option<DiscoveryError>,
 }
 
 impl Search<'_> {
-    fn add(&mut self, path: &Path) -> Result<(), DiscoveryError> {
-        let folder =
-            match self.files.entry(path).ok_or_else(|| DiscoveryError::Missing(path.into()))? {
-                Entry::Folder => {
-                    self.walk(path, None)?;
-                    path
-                }
-                Entry::File => {
-                    self.candidates.push(path.into());
-                    path.parent().unwrap_or(path)
-                }
-            };
+    fn add(&mut self, path: &Path) {
+        let folder = match self.files.entry(path) {
+            Some(Entry::Folder) => {
+                self.walk(path, None);
+                path
+            }
+            Some(Entry::File) => {
+                self.candidates.push(path.into());
+                path.parent().unwrap_or(path)
+            }
+            None => {
+                self.error.get_or_insert(DiscoveryError::Missing(path.into()));
+                return;
+            }
+        };
         let parent = folder.parent().unwrap_or(folder);
         if ResourceKind::of_folder(file_name(folder)).is_some() {
-            self.walk(parent, Some(2))?;
+            self.walk(parent, Some(2));
         } else if is_linked_template(path) {
-            self.walk(folder, Some(1))?;
+            self.walk(folder, Some(1));
         }
-        Ok(())
     }
 
-    fn walk(&mut self, folder: &Path, depth: Option<usize>) -> Result<(), DiscoveryError> {
-        let found = self.list(folder, depth)?;
+    fn walk(&mut self, folder: &Path, depth: Option<usize>) {
+        let found = self.list(folder, depth);
         self.candidates.extend(found);
-        Ok(())
     }
 
     /// Lists a folder, unless this search has already.
-    fn list(
-        &mut self,
-        folder: &Path,
-        depth: Option<usize>,
-    ) -> Result<Vec<PathBuf>, DiscoveryError> {
-        if self
-            .walked
-            .iter()
-            .any(|(done, reach)| done == folder && (reach.is_none() || *reach == depth))
+    fn list(&mut self, folder: &Path, depth: Option<usize>) -> Vec<PathBuf> {
+        if self.walked.contains(&(folder.into(), None))
+            || !self.walked.insert((folder.into(), depth))
         {
-            return Ok(Vec::new());
+            return Vec::new();
         }
-        self.walked.push((folder.into(), depth));
-        self.files
-            .walk(folder, depth)
-            .map_err(|error| DiscoveryError::Unreadable(folder.into(), error))
+        let Listing { files, error } = self.files.walk(folder, depth);
+        if let Some(error) = error {
+            self.error.get_or_insert(DiscoveryError::Unreadable(folder.into(), error));
+        }
+        files
     }
 
-    fn into_scopes(mut self) -> Result<Vec<Scope>, DiscoveryError> {
+    fn scopes(&mut self) -> Vec<Scope> {
         let mut candidates = std::mem::take(&mut self.candidates);
         sort_paths(&mut candidates);
         let (fabric, others) = candidates.into_iter().partition(|it| fabric_format(it).is_some());
         let (mut scopes, mut rest) = self.git_scopes(others);
         rest.retain(|file| self.named.covers(file) || is_linked_template(file));
         scopes.extend(self.single_file_scopes(rest));
-        scopes.extend(self.fabric_scopes(fabric)?);
-        Ok(scopes)
+        scopes.extend(self.fabric_scopes(fabric));
+        scopes
     }
 
     /// The Git trees, and the files that are in none.
-    fn git_scopes(&self, candidates: Vec<PathBuf>) -> (Vec<Scope>, Vec<PathBuf>) {
+    fn git_scopes(&mut self, candidates: Vec<PathBuf>) -> (Vec<Scope>, Vec<PathBuf>) {
         let mut trees: BTreeMap<PathBuf, Vec<(PathBuf, Format)>> = BTreeMap::new();
         let mut rest = Vec::new();
         let mut candidates = candidates.into_iter().peekable();
@@ -146,12 +154,17 @@ impl Search<'_> {
             }
         }
         let mut scopes = Vec::new();
-        for (root, files) in trees {
-            match recognise::git_tree(self.files, &root, &files) {
-                Some(context) => scopes.push(Scope { root, context, files }),
-                None => rest.extend(files.into_iter().map(|(file, _)| file)),
+        let mut unrelated = Vec::new();
+        for (root, mut files) in trees {
+            let tree = GitTree { files: self.files, root: &root, others: below(&root, &rest) };
+            if tree.is_factory(&files) {
+                self.add_unseen_folders(&root, &mut files);
+                scopes.push(Scope { context: tree.context(&files), root, files });
+            } else {
+                unrelated.extend(files.into_iter().map(|(file, _)| file));
             }
         }
+        rest.extend(unrelated);
         let roots: FxHashSet<_> = scopes.iter().map(|scope| scope.root.as_path()).collect();
         let is_passed_over = |folder: &Path| {
             is_among(file_name(folder), &PASSED_OVER)
@@ -159,6 +172,20 @@ impl Search<'_> {
         };
         rest.retain(|file| self.named.0.contains(file) || !file.ancestors().any(is_passed_over));
         (scopes, rest)
+    }
+
+    /// A factory's own folder counts even if Git ignores it, as it often does `dataset`, or if it is a link.
+    fn add_unseen_folders(&mut self, root: &Path, members: &mut Vec<(PathBuf, Format)>) {
+        for kind in ResourceKind::all().filter(|kind| !kind.folder().is_empty()) {
+            let (folder, format) = (root.join(kind.folder()), Format::Git(kind));
+            if members.iter().all(|it| it.1 != format)
+                && self.files.entry(&folder) == Some(Entry::Folder)
+            {
+                let mut found = self.list(&folder, Some(1));
+                sort_paths(&mut found);
+                members.extend(found.into_iter().map(|file| (file, format)));
+            }
+        }
     }
 
     /// Templates and loose resources. The parts of a linked template are one scope.
@@ -186,7 +213,7 @@ impl Search<'_> {
     }
 
     /// Nothing marks the root of a Fabric workspace, so each repository's items are one scope.
-    fn fabric_scopes(&mut self, candidates: Vec<PathBuf>) -> Result<Vec<Scope>, DiscoveryError> {
+    fn fabric_scopes(&mut self, candidates: Vec<PathBuf>) -> Vec<Scope> {
         let mut workspaces: BTreeMap<(PathBuf, bool), Vec<PathBuf>> = BTreeMap::new();
         for file in candidates {
             workspaces.entry(self.fabric_root(&file)).or_default().push(file);
@@ -194,8 +221,7 @@ impl Search<'_> {
         let mut scopes = Vec::new();
         for ((root, is_whole), mut paths) in workspaces {
             let reach = if is_whole { None } else { Some(2) };
-            let more =
-                self.list(&root, reach)?.into_iter().filter(|it| fabric_format(it).is_some());
+            let more = self.list(&root, reach).into_iter().filter(|it| fabric_format(it).is_some());
             paths.extend(more.filter(|file| !is_whole || self.fabric_root(file).0 == root));
             sort_paths(&mut paths);
             let files: Vec<_> = paths
@@ -208,7 +234,7 @@ impl Search<'_> {
                 Context { platform: Platform::Fabric, is_platform_certain: true, coverage };
             scopes.push(Scope { root, context, files });
         }
-        Ok(scopes)
+        scopes
     }
 
     /// The folder that holds a Fabric file's workspace, and whether it is sure to hold all of it.
@@ -224,6 +250,13 @@ impl Search<'_> {
             None => (item.into(), false),
         }
     }
+}
+
+/// Those of the sorted paths that are in or below a folder.
+fn below<'a>(folder: &Path, paths: &'a [PathBuf]) -> &'a [PathBuf] {
+    let start = folder.join("");
+    let rest = &paths[paths.partition_point(|it| it.as_os_str() < start.as_os_str())..];
+    &rest[..rest.partition_point(|it| it.starts_with(folder))]
 }
 
 /// By bytes, which is far quicker than by components.

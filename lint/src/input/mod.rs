@@ -1,15 +1,20 @@
 //! Finding and reading factories. All of this crate's I/O goes through [`Files`].
 
 mod discover;
+mod disk;
 mod files;
+mod git_tree;
+mod memory;
 mod recognise;
 #[cfg(test)]
 mod tests;
 
 use std::path::PathBuf;
 
-pub use discover::{DiscoveryError, Named, discover};
-pub use files::{Decoded, Disk, Entry, Files, Memory, ReadError, is_candidate, read_text};
+pub use discover::{DiscoveryError, Named, discover, discover_readable};
+pub use disk::{Disk, is_never_searched};
+pub use files::{Decoded, Entry, Files, Listing, ReadError, is_candidate, read_text};
+pub use memory::Memory;
 
 use crate::model::{Context, Format};
 

@@ -84,6 +84,8 @@ fn platforms_are_told_by_content() {
     assert_eq!(platform(("/r/notebook/N.json", "{}")), Some(Platform::Synapse));
     assert_eq!(platform(("/r/factory/f.json", "{}")), Some(Platform::DataFactory));
     assert_eq!(platform(("/r/dataset/D.json", DATASET)), None);
+    assert_eq!(platform(("/r/Publish_Config.JSON", "workspace_publish")), Some(Platform::Synapse));
+    assert_eq!(platform(("/r/SQLSCRIPT/s.json", "{}")), Some(Platform::Synapse));
 }
 
 #[test]

@@ -15,7 +15,7 @@ pub struct Body<'a> {
     pub container: Option<ActivityId>,
 }
 
-/// All the activities of a pipeline, each container before its content.
+/// All the activities of a pipeline, in the order of the file.
 #[derive(Debug, Default)]
 pub struct Activities<'a> {
     all: Vec<Activity<'a>>,
@@ -53,7 +53,8 @@ impl<'a> Activities<'a> {
             let mut activity = Activity { container, ..Activity::read(element, id, body) };
             activity.is_inactive |= container.is_some_and(|outer| self[outer].is_inactive);
             self.is_complete &= !activity.name.text.is_empty() || !element.get("name").is_unknown();
-            let lists = activity.lists();
+            let mut lists = activity.lists();
+            lists.sort_by_key(|list| list.id());
             self.all.push(activity);
             lists.into_iter().for_each(|list| self.read_body(list, Some(id)));
         }

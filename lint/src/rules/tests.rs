@@ -7,7 +7,7 @@ use proptest::sample::Index;
 
 use super::Rule;
 use super::fixture::{self, Fixture};
-use crate::finding::{Finding, edit};
+use crate::finding::{Finding, Severity, edit};
 use crate::syntax::json::{Dialect, Tree};
 use crate::testing::seeded;
 
@@ -19,6 +19,20 @@ fn each_rule_finds_its_failing_example_and_not_its_passing_one() {
         fixture::check(rule, rule.failing);
         fixture::check(rule, rule.passing);
     }
+}
+
+#[test]
+fn a_passing_example_has_no_error_but_what_it_leaves_out() {
+    const LEFT_OUT: [&str; 2] = ["missing-setting", "undefined-reference"];
+    // The examples of scripts show only some of their steps.
+    let rules = Rule::all().filter(|rule| !rule.passing.contains("~>"));
+    let errors_of = |rule: &'static Rule| {
+        let found = all_findings(&Fixture::parse(rule.passing)).into_iter().map(|(_, it)| it);
+        let errors =
+            found.filter(|it| it.severity == Severity::Error && !LEFT_OUT.contains(&it.rule.name));
+        errors.map(move |error| (rule, error.message))
+    };
+    assert_eq!(Vec::from_iter(rules.flat_map(errors_of)), []);
 }
 
 #[test]

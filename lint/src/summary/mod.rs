@@ -146,7 +146,7 @@ impl Offer {
         }
     }
 
-    /// The parameters with no default that a call with these arguments leaves out. One that is only
+    /// The parameters with no default that a call with these arguments leaves out, by name. One that is only
     /// misspelt is not among them, as that is another mistake.
     pub fn missing_from<'a>(&self, given: impl Iterator<Item = &'a str>) -> Vec<&OwnedName> {
         /// A call with more unknown arguments is meant for another resource.
@@ -165,7 +165,9 @@ impl Offer {
         let is_given =
             |it: &OwnedName| self.parameters.position(&it.text).is_some_and(|at| is_given[at]);
         let required = self.parameters.iter().filter(|it| !it.has_default).map(|it| &it.name);
-        required.filter(|it| !is_given(it) && !is_misspelt(it)).collect()
+        let mut missing: Vec<_> = required.filter(|it| !is_given(it) && !is_misspelt(it)).collect();
+        missing.sort_by_key(|it| &it.text);
+        missing
     }
 
     /// Whether its file may hold uses and mistakes that cannot be seen.

@@ -16,7 +16,7 @@ pub(crate) use mapped::Anchor;
 pub use mapped::{JoinedText, Text};
 pub use name::{Name, OwnedName};
 pub use placeholder::has_placeholder;
-pub use prose::{alternatives, counted, in_code_list, shortened};
+pub use prose::{alternatives, counted, in_code_list, shorten_quotations, shortened};
 pub use search::{contains_any, find_word, is_guid};
 pub use span::{FileId, Location, Span};
 pub use suggest::{closest, is_near_miss, near_miss};

@@ -29,6 +29,16 @@ pub fn shortened(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or_else(|| text.into(), |(at, _)| format!("{}…", &text[..at]))
 }
 
+/// Makes a message readable however long the names in it are.
+pub fn shorten_quotations(message: &mut String) {
+    const LONGEST_MESSAGE: usize = 1000;
+    const LONGEST_PART: usize = 100;
+    if message.len() > LONGEST_MESSAGE {
+        let parts: Vec<_> = message.split('`').map(|part| shortened(part, LONGEST_PART)).collect();
+        *message = shortened(&parts.join("`"), LONGEST_MESSAGE);
+    }
+}
+
 /// A range of counts, which `None` leaves open: "1 argument", "2 to 3 arguments".
 pub fn counted(least: usize, most: Option<usize>, noun: &str) -> String {
     match (least, most) {

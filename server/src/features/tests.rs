@@ -1,7 +1,10 @@
+use std::path::PathBuf;
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use adflint_lint::finding::edit::apply;
 use adflint_lint::input::Memory;
+use adflint_lint::syntax::expression::is_identifier;
 use adflint_lint::text::Span;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -151,34 +154,63 @@ fn an_id_is_followed_by_its_display_name() {
     assert_eq!(hints::hints(Editor::in_example(LOAD_TABLES, "").view()), []);
 }
 
-#[test]
-fn renaming_any_name_keeps_the_findings_and_back_again_restores_the_text() {
-    const NEW: &str = "Zq9";
-    let (files, mut tried) = (examples(), Vec::new());
-    let findings = rules_broken(&files);
+/// Each declaration in the examples, as a file and an offset.
+fn declarations() -> Vec<(PathBuf, u32, names::Entity)> {
+    let (files, mut found) = (examples(), Vec::new());
+    let workspace = workspace(&files);
     for (path, text) in &files.0 {
-        let mut editor = Editor::at(files.clone(), path.clone(), 0);
-        let starts = text.match_indices('"').step_by(2).map(|(at, _)| at as u32 + 1);
-        for offset in starts.filter(|_| editor.workspace.view(path).is_some()).collect::<Vec<_>>() {
-            editor.offset = offset;
-            let found = editor.view().at(offset, names::occurrence_at);
-            let Some(found) = found.filter(|it| it.role == names::Role::Declaration) else {
-                continue;
-            };
-            let there = renamed(&editor, NEW).unwrap();
-            assert_eq!(rules_broken(&there), findings, "{found:?}");
-            let (path, text) = there.0.iter().find(|it| it.1.contains(NEW)).unwrap();
-            let back = Editor::at(there.clone(), path.clone(), text.find(NEW).unwrap() as u32);
-            assert_eq!(renamed(&back, &found.entity.name).unwrap().0, files.0, "{found:?}");
-            tried.push(found.entity.kind);
+        let Some(view) = workspace.view(path) else { continue };
+        for offset in text.match_indices('"').step_by(2).map(|(at, _)| at as u32 + 1) {
+            let declared = view.at(offset, names::occurrence_at);
+            let declared = declared.filter(|it| it.role == names::Role::Declaration);
+            found.extend(declared.map(|it| (path.clone(), offset, it.entity)));
         }
     }
+    found
+}
+
+/// The examples after renaming a declaration to a name that starts with `Zq`, and back.
+fn there_and_back(
+    (path, offset, entity): &(PathBuf, u32, names::Entity),
+    name: &str,
+) -> Option<[Memory; 2]> {
+    let there = renamed(&Editor::at(examples(), path.clone(), *offset), name).ok()?;
+    let (path, text) = there.0.iter().find(|it| it.1.contains("Zq")).unwrap();
+    let back = Editor::at(there.clone(), path.clone(), text.find("Zq").unwrap() as u32);
+    Some([there, renamed(&back, &entity.name).unwrap()])
+}
+
+#[test]
+fn renaming_any_name_keeps_the_findings_and_back_again_restores_the_text() {
     use names::Kind::*;
-    assert!(
-        [Resource, Parameter, GlobalParameter, Activity, LibraryVariable]
-            .iter()
-            .all(|it| tried.contains(it))
-    );
+    let (files, declarations) = (examples(), declarations());
+    let findings = rules_broken(&files);
+    for declaration in &declarations {
+        let [there, back] = there_and_back(declaration, "Zq9").unwrap();
+        assert_eq!(rules_broken(&there), findings, "{declaration:?}");
+        assert_eq!(back.0, files.0, "{declaration:?}");
+    }
+    for kind in [Resource, Parameter, GlobalParameter, Activity, LibraryVariable] {
+        assert!(declarations.iter().any(|it| it.2.kind == kind));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn renaming_to_any_name_and_back_changes_no_meaning(at: Index, name in r#"Zq[a-z_ é'"\\(-]{0,4}9"#) {
+        static DECLARATIONS: LazyLock<Vec<(PathBuf, u32, names::Entity)>> = LazyLock::new(declarations);
+        let renamings = there_and_back(at.get(&DECLARATIONS), &name);
+        prop_assume!(renamings.is_some());
+        let ([there, back], files) = (renamings.unwrap(), examples());
+        prop_assert_eq!(rules_broken(&there), rules_broken(&files));
+        prop_assert_eq!(rules_broken(&back), rules_broken(&files));
+        // A name that needs brackets leaves them behind: `.day` comes back as `['day']`.
+        let dotted = |it: &Memory| Vec::from_iter(it.0.values().map(|it| it.replace("['", ".").replace("']", "")));
+        prop_assert_eq!(dotted(&back), dotted(&files));
+        prop_assert!(!is_identifier(&name) || back.0 == files.0);
+    }
 }
 
 const SMALL: &str = r#"{"name": "Load", "properties": {"parameters": {"é": {"type": "array"}}, "activities": [
@@ -203,6 +235,12 @@ fn ask_all(view: View<'_>, offset: u32) -> Vec<Span> {
         spans.push(completion.span);
     }
     spans.extend(names::definition(view, offset).map(|it| it.span));
+    spans.extend(names::highlights(view, offset).iter().map(|it| it.at.span));
+    spans.extend(picture::picture(view, offset).marks.iter().map(|it| it.finding.span));
+    for finding in fixes::touched(view, Span::empty(offset)) {
+        let all = finding.fixes.iter().cloned().chain(fixes::ignoring(view, &finding));
+        spans.extend(all.flat_map(|fix| fix.edits).map(|edit| edit.span));
+    }
     let edits = rename::rename(view, offset, "a b").into_iter().flat_map(|it| it.edits);
     spans.extend(edits.flat_map(|it| it.1).map(|it| it.span));
     spans
@@ -213,14 +251,15 @@ proptest! {
 
     #[test]
     fn every_request_at_every_offset_of_a_half_typed_file_answers(
-        is_template: bool,
+        format in 0..3,
         start: Index,
         length in prop_oneof![0..40_usize, Just(9999)],
         typed in r#"["@'{}()\[\].,:\\\né]{0,2}"#,
     ) {
-        let (path, whole) = match is_template {
-            true => ("/factory/ARMTemplateForFactory.json", small_template()),
-            false => ("/factory/pipeline/Load.json", SMALL.into()),
+        let (path, whole) = match format {
+            0 => ("/factory/ARMTemplateForFactory.json", small_template()),
+            1 => ("/factory/Load.DataPipeline/pipeline-content.json", SMALL.into()),
+            _ => ("/factory/pipeline/Load.json", SMALL.into()),
         };
         let mut workspace = workspace(&Memory([(path.into(), whole.clone())].into()));
         let start = whole.floor_char_boundary(start.index(whole.len()));
@@ -228,6 +267,7 @@ proptest! {
         workspace.open(path.as_ref(), &text);
         workspace.refresh();
         let view = workspace.view(path.as_ref()).unwrap();
+        hints::hints(view);
         let tokens = colours::colours(view, EVERYTHING);
         prop_assert!(tokens.is_sorted_by(|a, b| a.0.end <= b.0.start));
         prop_assert!(outline::outline(view).iter().flat_map(|it| &it.children).all(|it| it.span.covers(it.name_span)));

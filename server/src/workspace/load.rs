@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use adflint_lint::config::{ConfigError, RuleSets};
 use adflint_lint::factory::Factory;
-use adflint_lint::input::{DiscoveryError, Files, Scope, discover};
+use adflint_lint::input::{DiscoveryError, Files, Scope, discover_readable};
 use rayon::prelude::*;
 
 #[derive(Debug, thiserror::Error)]
@@ -23,9 +23,10 @@ pub(super) fn load(
     is_config_new: bool,
     files: &dyn Files,
 ) -> Result<(), LoadError> {
-    let scopes = discover(files, paths)?;
+    let (scopes, error) = discover_readable(files, paths);
     let mut earlier = std::mem::take(factories);
-    let (mut rule_sets, mut outcome) = (RuleSets::default(), Ok(()));
+    let (mut rule_sets, mut outcome) =
+        (RuleSets::default(), error.map_or(Ok(()), |it| Err(it.into())));
     let prepare = |scope: Scope| {
         let rules =
             rule_sets.of(&scope.root, files).map_err(|error| outcome = Err(error.into())).ok();

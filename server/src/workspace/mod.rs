@@ -41,7 +41,7 @@ pub struct Workspace {
     /// How often the text of a file has changed.
     revisions: FxHashMap<PathBuf, u64>,
     stamps: OnceLock<Stamps>,
-    /// Why the last search failed. The factories that were found before it still keep up.
+    /// What the last search could not read. All else keeps working.
     pub trouble: Option<LoadError>,
 }
 

@@ -1,7 +1,6 @@
-use std::io;
 use std::path::{Path, PathBuf};
 
-use adflint_lint::input::{Entry, Files, ReadError, is_candidate, read_text};
+use adflint_lint::input::{Entry, Files, Listing, ReadError, is_candidate, read_text};
 use adflint_lint::limits::FILE_BYTES;
 use ropey::Rope;
 use rustc_hash::FxHashMap;
@@ -32,12 +31,12 @@ impl Files for Overlay {
         if self.buffers.contains_key(path) { Some(Entry::File) } else { self.saved.entry(path) }
     }
 
-    fn walk(&self, folder: &Path, max_depth: Option<usize>) -> io::Result<Vec<PathBuf>> {
+    fn walk(&self, folder: &Path, max_depth: Option<usize>) -> Listing {
         let is_within = |rest: &Path| max_depth.is_none_or(|depth| rest.iter().count() <= depth);
         let open = self.buffers.keys().filter(|it| it.strip_prefix(folder).is_ok_and(is_within));
-        let mut found = self.saved.walk(folder, max_depth)?;
-        found.extend(open.filter(|path| is_candidate(path)).cloned());
-        Ok(found)
+        let mut found = self.saved.walk(folder, max_depth);
+        found.files.extend(open.filter(|path| is_candidate(path)).cloned());
+        found
     }
 
     fn read(&self, path: &Path, head: Option<usize>, bytes: &mut Vec<u8>) -> Result<(), ReadError> {

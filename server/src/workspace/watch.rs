@@ -1,8 +1,8 @@
 //! Changes on disk. The server watches for itself, because not every editor does.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use adflint_lint::input::is_never_searched;
 use notify::{Config, Event, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher};
 
 /// Reports changed files and folders until it is dropped.
@@ -28,10 +28,8 @@ impl Watch {
     }
 }
 
-/// Git and other tools write a great deal, in folders where no factory is looked for.
 fn is_searched(path: &Path, root: &Path) -> bool {
     let below = path.strip_prefix(root).unwrap_or(path);
-    let is_passed_over =
-        |name: &OsStr| name.as_encoded_bytes().starts_with(b".") || name == "node_modules";
-    !below.parent().is_some_and(|folder| folder.iter().any(is_passed_over))
+
+    !below.parent().is_some_and(|folder| folder.iter().any(is_never_searched))
 }

@@ -6,6 +6,7 @@ use uppsala::{Document, NodeId, NodeKind, XPathEvaluator, XPathValue, XmlWriter}
 use super::{Arguments, Outcome, Stop};
 use crate::evaluate::Value;
 use crate::evaluate::value::XML_TYPE;
+use crate::limits::EXPRESSION_DEPTH;
 
 fn parse<'a, 't>(args: &Arguments<'a, '_>, text: &'t str) -> Outcome<'a, Document<'t>> {
     // Entities can expand far beyond the budget.
@@ -13,9 +14,17 @@ fn parse<'a, 't>(args: &Arguments<'a, '_>, text: &'t str) -> Outcome<'a, Documen
         return Err(Stop::Unknown);
     }
     uppsala::parse(text).map_err(|error| {
-        let is_ours = error.to_string().contains("depth");
-        if is_ours { Stop::Unknown } else { args.refuse(0, "needs well-formed XML with one root") }
+        if is_too_deep(&error) {
+            Stop::Unknown
+        } else {
+            args.refuse(0, "needs well-formed XML with one root")
+        }
     })
+}
+
+/// That limit is the library's, and not the service's.
+fn is_too_deep(error: &uppsala::XmlError) -> bool {
+    error.to_string().contains("depth")
 }
 
 pub(super) fn xml<'a>(args: &Arguments<'a, '_>) -> Outcome<'a> {
@@ -109,12 +118,14 @@ pub(super) fn xpath<'a>(args: &Arguments<'a, '_>) -> Outcome<'a> {
     let (text, path) = (args.known(0)?.to_text(), args.string(1)?);
     let mut document = parse(args, &text)?;
     document.prepare_xpath();
-    let found = match XPathEvaluator::new().evaluate(&document, document.root(), path) {
+    let evaluator = XPathEvaluator::new().with_max_depth(EXPRESSION_DEPTH as u32);
+    let found = match evaluator.evaluate(&document, document.root(), path) {
         Ok(found) => found,
+        Err(error) if is_too_deep(&error) => return Err(Stop::Unknown),
         Err(_) => {
             // The library also gives up on a query that is valid but too much work.
             let empty = Document::new();
-            args.assume(XPathEvaluator::new().evaluate(&empty, empty.root(), path).is_ok())?;
+            args.assume(evaluator.evaluate(&empty, empty.root(), path).is_ok())?;
             return Err(args.refuse(1, "cannot run this as an XPath 1.0 query"));
         }
     };

@@ -9,7 +9,7 @@ pub(super) const RULE: Rule = Rule {
         billed. A call inside an If Condition or a loop is not reported, since it can end.",
     failing: r#"{ "name": "Again", "type": "ExecutePipeline", "typeProperties": {
   "pipeline": { "referenceName": "«Load»", "type": "PipelineReference" } } }"#,
-    passing: r#"{ "name": "More?", "type": "IfCondition", "typeProperties": { "ifTrueActivities": [
+    passing: r#"{ "name": "If more", "type": "IfCondition", "typeProperties": { "ifTrueActivities": [
   { "name": "Again", "type": "ExecutePipeline", "typeProperties": {
     "pipeline": { "referenceName": "Load", "type": "PipelineReference" } } }] } }"#,
     check: Check::Link(PIPELINES, check),

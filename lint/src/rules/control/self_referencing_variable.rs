@@ -9,10 +9,12 @@ pub(super) const RULE: Rule = Rule {
     summary: "Set Variable reads the variable that it sets.",
     explanation: "The service refuses it. To count, set a second variable from the first, then the \
         first from the second.",
-    failing: r#"{ "name": "Next page", "type": "SetVariable", "typeProperties": {
-  "variableName": "page", "value": "@add(variables('«page»'), 1)" } }"#,
-    passing: r#"{ "name": "Next page", "type": "SetVariable", "typeProperties": {
-  "variableName": "nextPage", "value": "@add(variables('page'), 1)" } }"#,
+    failing: r#""variables": { "page": { "type": "Integer" }, "nextPage": { "type": "Integer" } },
+"activities": [{ "name": "Next page", "type": "SetVariable", "typeProperties": {
+  "variableName": "page", "value": "@add(variables('«page»'), 1)" } }]"#,
+    passing: r#""variables": { "page": { "type": "Integer" }, "nextPage": { "type": "Integer" } },
+"activities": [{ "name": "Next page", "type": "SetVariable", "typeProperties": {
+  "variableName": "nextPage", "value": "@add(variables('page'), 1)" } }]"#,
     check: Check::Activity(&[ActivityKind::SetVariable], check),
 };
 

@@ -17,9 +17,9 @@ pub(super) const RULE: Rule = Rule {
         string. Nothing is converted, so the activity fails. `@{…}` always gives a string, whatever \
         is inside the braces. Other settings convert among text, numbers and booleans, so there only \
         a type such as an array for text is reported, as a warning.",
-    failing: r#"{ "name": "Manual run?", "type": "IfCondition", "typeProperties": {
+    failing: r#"{ "name": "If manual", "type": "IfCondition", "typeProperties": {
   "expression": { "type": "Expression", "value": "«@{equals(pipeline().TriggerType, 'Manual')}»" } } }"#,
-    passing: r#"{ "name": "Manual run?", "type": "IfCondition", "typeProperties": {
+    passing: r#"{ "name": "If manual", "type": "IfCondition", "typeProperties": {
   "expression": { "type": "Expression", "value": "@equals(pipeline().TriggerType, 'Manual')" } } }"#,
     check: Check::Resource(WITH_CODE, check),
 };

@@ -39,6 +39,9 @@ fn check(file: Inspection<'_>, report: &mut Report) {
             }
             JsonErrorKind::ConflictMarker => finding.help("keep one side, and remove the markers"),
             JsonErrorKind::Comment => finding.help("move the text to a `description`"),
+            _ if file.document.tree.source().contains('\0') => finding.help(
+                "it has zero bytes, as UTF-16 has without its byte-order mark: save it as UTF-8",
+            ),
             _ => finding,
         };
     }

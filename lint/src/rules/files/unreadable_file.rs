@@ -10,7 +10,8 @@ pub(super) const RULE: Rule = Rule {
     summary: "A file of the factory cannot be read, or is not the resource that its folder promises.",
     explanation: "Nothing can be said about such a file, so it never passes in silence. It may be \
         locked, too large, saved in a legacy code page instead of UTF-8 or UTF-16, or simply other \
-        JSON that has strayed into a resource folder.",
+        JSON that has strayed into a resource folder. If it cannot be read at all, only `exclude` \
+        silences that.",
     failing: "//- pipeline/settings.json\n«{» \"retries\": 3 }",
     passing: "//- config/settings.json\n{ \"retries\": 3 }",
     check: Check::File(check),

@@ -17,10 +17,10 @@ pub(super) const RULE: Rule = Rule {
         Copy no row counts, a Stored Procedure no rows, and a deactivated activity nothing at all. \
         The file publishes, and the run fails at the read.",
     failing: r#"{ "name": "Tables", "type": "Lookup", "typeProperties": { "firstRowOnly": true } },
-{ "name": "Each table", "type": "ForEach",
+{ "name": "Each table", "type": "ForEach", "dependsOn": [{ "activity": "Tables", "dependencyConditions": ["Succeeded"] }],
   "typeProperties": { "items": "@activity('Tables').output.«value»" } }"#,
     passing: r#"{ "name": "Tables", "type": "Lookup", "typeProperties": { "firstRowOnly": false } },
-{ "name": "Each table", "type": "ForEach",
+{ "name": "Each table", "type": "ForEach", "dependsOn": [{ "activity": "Tables", "dependencyConditions": ["Succeeded"] }],
   "typeProperties": { "items": "@activity('Tables').output.value" } }"#,
     check: Check::Resource(PIPELINES, check),
 };

@@ -14,15 +14,15 @@ pub(super) const RULE: Rule = Rule {
         child sets its keys in a Set Variable of the type Pipeline return value.",
     failing: r#"{ "name": "Count", "type": "ExecutePipeline", "typeProperties": {
   "pipeline": { "referenceName": "Count", "type": "PipelineReference" }, "waitOnCompletion": true } },
-{ "name": "Pause", "type": "Wait", "typeProperties": {
-  "waitTimeInSeconds": "@activity('Count').output.pipelineReturnValue.«row»" } }
+{ "name": "Pause", "type": "Wait", "dependsOn": [{ "activity": "Count", "dependencyConditions": ["Succeeded"] }],
+  "typeProperties": { "waitTimeInSeconds": "@activity('Count').output.pipelineReturnValue.«row»" } }
 //- pipeline/Count.json
 "activities": [{ "name": "Return", "type": "SetVariable", "typeProperties": {
   "setSystemVariable": true, "value": [{ "key": "rows", "value": { "type": "Int", "content": 3 } }] } }]"#,
     passing: r#"{ "name": "Count", "type": "ExecutePipeline", "typeProperties": {
   "pipeline": { "referenceName": "Count", "type": "PipelineReference" }, "waitOnCompletion": true } },
-{ "name": "Pause", "type": "Wait", "typeProperties": {
-  "waitTimeInSeconds": "@activity('Count').output.pipelineReturnValue.rows" } }
+{ "name": "Pause", "type": "Wait", "dependsOn": [{ "activity": "Count", "dependencyConditions": ["Succeeded"] }],
+  "typeProperties": { "waitTimeInSeconds": "@activity('Count').output.pipelineReturnValue.rows" } }
 //- pipeline/Count.json
 "activities": [{ "name": "Return", "type": "SetVariable", "typeProperties": {
   "setSystemVariable": true, "value": [{ "key": "rows", "value": { "type": "Int", "content": 3 } }] } }]"#,

@@ -15,12 +15,12 @@ pub(super) const RULE: Rule = Rule {
         `SELECT *`, a stored procedure, or SQL that cannot be parsed.",
     failing: r#"{ "name": "Watermark", "type": "Lookup", "typeProperties": { "source": {
   "type": "AzureSqlSource", "sqlReaderQuery": "SELECT MAX(ChangedAt) AS Latest FROM Orders" } } },
-{ "name": "Stop", "type": "Fail", "typeProperties": {
-  "message": "@activity('Watermark').output.firstRow.«ChangedAt»" } }"#,
+{ "name": "Stop", "type": "Fail", "dependsOn": [{ "activity": "Watermark", "dependencyConditions": ["Succeeded"] }],
+  "typeProperties": { "message": "@activity('Watermark').output.firstRow.«ChangedAt»" } }"#,
     passing: r#"{ "name": "Watermark", "type": "Lookup", "typeProperties": { "source": {
   "type": "AzureSqlSource", "sqlReaderQuery": "SELECT MAX(ChangedAt) AS Latest FROM Orders" } } },
-{ "name": "Stop", "type": "Fail", "typeProperties": {
-  "message": "@activity('Watermark').output.firstRow.Latest" } }"#,
+{ "name": "Stop", "type": "Fail", "dependsOn": [{ "activity": "Watermark", "dependencyConditions": ["Succeeded"] }],
+  "typeProperties": { "message": "@activity('Watermark').output.firstRow.Latest" } }"#,
     check: Check::Resource(PIPELINES, check),
 };
 

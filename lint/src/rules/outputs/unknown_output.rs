@@ -13,11 +13,11 @@ pub(super) const RULE: Rule = Rule {
         reported if it is close to a known one, if it lacks a step such as `.output` or `.firstRow`, \
         or if all the fields are known, as for the `childItems` of Get Metadata.",
     failing: r#"{ "name": "Copy orders", "type": "Copy" },
-{ "name": "Stop", "type": "Fail", "typeProperties": {
-  "message": "Only @{activity('Copy orders').output.«rowsCopeid»} rows" } }"#,
+{ "name": "Stop", "type": "Fail", "dependsOn": [{ "activity": "Copy orders", "dependencyConditions": ["Succeeded"] }],
+  "typeProperties": { "message": "Only @{activity('Copy orders').output.«rowsCopeid»} rows" } }"#,
     passing: r#"{ "name": "Copy orders", "type": "Copy" },
-{ "name": "Stop", "type": "Fail", "typeProperties": {
-  "message": "Only @{activity('Copy orders').output.rowsCopied} rows" } }"#,
+{ "name": "Stop", "type": "Fail", "dependsOn": [{ "activity": "Copy orders", "dependencyConditions": ["Succeeded"] }],
+  "typeProperties": { "message": "Only @{activity('Copy orders').output.rowsCopied} rows" } }"#,
     check: Check::Resource(PIPELINES, check),
 };
 

@@ -19,10 +19,12 @@ pub(super) const RULE: Rule = Rule {
     failing: r#"{ "name": "Clear", "type": "Delete", "typeProperties": { "dataset": {
   "referenceName": "Lake", "type": "DatasetReference", "parameters": { "zone": "«raw_data»" } } } }
 //- dataset/Lake.json
+"parameters": { "zone": { "type": "string" } },
 "typeProperties": { "location": { "type": "AzureBlobFSLocation", "fileSystem": "@dataset().zone" } }"#,
     passing: r#"{ "name": "Clear", "type": "Delete", "typeProperties": { "dataset": {
   "referenceName": "Lake", "type": "DatasetReference", "parameters": { "zone": "raw-data" } } } }
 //- dataset/Lake.json
+"parameters": { "zone": { "type": "string" } },
 "typeProperties": { "location": { "type": "AzureBlobFSLocation", "fileSystem": "@dataset().zone" } }"#,
     check: Check::Resource(&[ResourceKind::Pipeline, ResourceKind::Dataset], check),
 };

@@ -18,6 +18,8 @@ pub(super) struct Parser<'a> {
     token: Token,
     previous: Token,
     depth: usize,
+    /// The depth of the deepest node of the expression being read.
+    deepest: usize,
     size: u32,
     error: Option<SyntaxError<'a>>,
 }
@@ -25,7 +27,17 @@ pub(super) struct Parser<'a> {
 impl<'a> Parser<'a> {
     pub fn new(text: Text<'a>, arena: &'a Bump) -> Self {
         let token = Token { kind: TokenKind::End, start: 0, end: 0 };
-        Self { text, arena, source: "", token, previous: token, depth: 0, size: 0, error: None }
+        Self {
+            text,
+            arena,
+            source: "",
+            token,
+            previous: token,
+            depth: 0,
+            deepest: 0,
+            size: 0,
+            error: None,
+        }
     }
 
     pub fn finish(self, body: Body<'a>) -> Template<'a> {
@@ -55,13 +67,13 @@ impl<'a> Parser<'a> {
     }
 
     fn expression(&mut self) -> Expr<'a> {
-        let (outer_depth, start) = (self.depth, self.token.start);
-        if !self.descend() {
-            return self.node(ExprKind::Missing, start);
-        }
-        let kind = self.primary();
+        let start = self.token.start;
+        let deepest_outside = std::mem::replace(&mut self.deepest, self.depth);
+        self.depth += 1;
+        let kind = if self.deepen() { self.primary() } else { ExprKind::Missing };
         let mut expr = self.node(kind, start);
-        while matches!(self.token.kind, Mark('.' | '[' | '?')) && self.descend() {
+        // A selector becomes the parent of all before it.
+        while matches!(self.token.kind, Mark('.' | '[' | '?')) && self.deepen() {
             if !matches!(expr.kind, ExprKind::Call(_) | ExprKind::Select { .. }) {
                 self.error_here(Error::SelectorOnLiteral);
             }
@@ -70,18 +82,19 @@ impl<'a> Parser<'a> {
             let receiver = &*self.arena.alloc(expr);
             expr = self.node(ExprKind::Select { receiver, selector, optional }, start);
         }
-        self.depth = outer_depth;
+        self.depth -= 1;
+        self.deepest = self.deepest.max(deepest_outside);
         expr
     }
 
-    /// Goes one level down, or gives up on the rest if that is too deep.
-    fn descend(&mut self) -> bool {
-        if self.depth == EXPRESSION_DEPTH {
+    /// Adds a level to the expression being read, or gives up on the rest if that is too deep.
+    fn deepen(&mut self) -> bool {
+        if self.deepest >= EXPRESSION_DEPTH {
             self.error_here(Error::TooDeep);
             self.token = token_at(self.source, self.source.len());
             return false;
         }
-        self.depth += 1;
+        self.deepest += 1;
         true
     }
 

@@ -9,6 +9,9 @@ use super::parser::Parser;
 use super::spelled;
 use crate::text::Name;
 
+/// Of one array type. The bound keeps the depth of a type in step with that of its text.
+const MOST_DIMENSIONS: usize = 16;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Type<'a> {
     Plain(FlowType),
@@ -109,7 +112,12 @@ impl<'a> Parser<'a> {
 
     pub fn ty(&mut self) -> Type<'a> {
         let mut ty = self.nested(Self::base_type);
+        let mut dimensions = 0..MOST_DIMENSIONS;
         while self.at(Mark(b'[')) && self.peek().kind == Mark(b']') {
+            if dimensions.next().is_none() {
+                self.fail_expecting("the end of the type");
+                break;
+            }
             self.advance();
             self.advance();
             ty = Type::Array(self.arena.alloc(ty));

@@ -1,10 +1,9 @@
 //! `"@"` is plain text, yet it is how every expression starts. The resolver is shown the file with
 //! a letter after the sign, so that it alone decides whether code may stand there.
 
-use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use adflint_lint::input::{Entry, Files, ReadError};
+use adflint_lint::input::{Entry, Files, Listing, ReadError};
 use adflint_lint::text::Span;
 
 use super::{Completion, expression};
@@ -33,8 +32,8 @@ impl Files for OneFile {
         Some(Entry::File)
     }
 
-    fn walk(&self, _: &Path, _: Option<usize>) -> io::Result<Vec<PathBuf>> {
-        Ok(Vec::new())
+    fn walk(&self, _: &Path, _: Option<usize>) -> Listing {
+        Listing::default()
     }
 
     fn read(&self, _: &Path, _: Option<usize>, bytes: &mut Vec<u8>) -> Result<(), ReadError> {

@@ -1,0 +1,50 @@
+//! `--diff`
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use similar::TextDiff;
+
+use super::Fixed;
+use crate::output::harmless;
+use crate::paths::relative;
+
+impl Fixed {
+    /// A unified diff for people to read. Secrets are masked in it, so it is no patch.
+    pub fn write_diff(&self, current_folder: &Path, out: &mut dyn Write) -> io::Result<()> {
+        for (path, draft) in self.drafts.iter().filter(|(_, draft)| draft.is_changed()) {
+            let (name, [old, new]) =
+                (relative(path, current_folder), draft.masked_texts().map(wrapped));
+            let diff = TextDiff::from_lines(&old, &new)
+                .unified_diff()
+                .context_radius(2)
+                .header(&name, &name)
+                .to_string();
+            // A CI agent that trims the line must not find `::` at its start.
+            let guard = |line: &str| if line.trim_start().starts_with("::") { "|" } else { "" };
+            diff.lines().try_for_each(|line| writeln!(out, "{}{}", guard(line), harmless(line)))?;
+        }
+        Ok(())
+    }
+}
+
+/// Breaks each very long line at its commas, so that a diff shows only what is near a change.
+fn wrapped(text: String) -> String {
+    const LONGEST_LINE: usize = 2000;
+    const LONGEST_PIECE: usize = 200;
+    let mut lines = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        if line.len() <= LONGEST_LINE {
+            lines.push_str(line);
+            continue;
+        }
+        for mut rest in line.trim_end_matches(['\r', '\n']).split_inclusive(',') {
+            while !rest.is_empty() {
+                let piece;
+                (piece, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_PIECE));
+                lines.extend([piece, "\n"]);
+            }
+        }
+    }
+    lines
+}
