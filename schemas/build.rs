@@ -51,7 +51,7 @@ impl Tables<'_> {
             tag = case["if"]["required"][0].as_str().unwrap_or_default();
             let variant = &case["if"]["properties"][tag]["const"];
             let class = constant(target(&case["then"]).unwrap_or_default());
-            write!(variants, "Variant {{ name: {variant}, class: &{class} }},")?;
+            write!(variants, "variant({variant}, &{class}),")?;
         }
         writeln!(
             self.code,

@@ -17,6 +17,7 @@ pub struct Class {
 
 pub struct Setting {
     pub key: &'static str,
+    sketch: u32,
     pub shape: &'static Shape,
     required: bool,
     pub platforms: Platforms,
@@ -24,6 +25,7 @@ pub struct Setting {
 
 pub struct Variant {
     pub name: &'static str,
+    sketch: u32,
     pub class: &'static Class,
 }
 
@@ -73,7 +75,8 @@ impl Class {
     /// The position in [`Self::settings`] of a key in any letter case.
     #[inline]
     pub fn position(&self, key: &str) -> Option<usize> {
-        self.settings.iter().position(|setting| same_word(setting.key, key))
+        let sketch = sketch(key);
+        self.settings.iter().position(|it| it.sketch == sketch && same_word(it.key, key))
     }
 
     pub fn setting(&self, key: &str) -> Option<&'static Setting> {
@@ -82,7 +85,8 @@ impl Class {
 
     #[inline]
     pub fn variant(&self, name: &str) -> Option<&'static Variant> {
-        self.variants.iter().find(|variant| same_word(variant.name, name))
+        let sketch = sketch(name);
+        self.variants.iter().find(|it| it.sketch == sketch && same_word(it.name, name))
     }
 
     /// The class of the object under `key`.
@@ -124,7 +128,20 @@ const fn bit(platform: Platform) -> u8 {
 }
 
 const fn setting(key: &'static str, shape: &'static Shape, required: bool, on: u8) -> Setting {
-    Setting { key, shape, required, platforms: Platforms(on) }
+    Setting { key, sketch: sketch(key), shape, required, platforms: Platforms(on) }
+}
+
+const fn variant(name: &'static str, class: &'static Class) -> Variant {
+    Variant { name, sketch: sketch(name), class }
+}
+
+/// The length and the outer letters of a word, which tell most words apart without reading them.
+#[inline]
+const fn sketch(word: &str) -> u32 {
+    match word.as_bytes() {
+        [first, .., last] => u32::from_le_bytes([*first | 0x20, *last | 0x20, word.len() as u8, 0]),
+        _ => 0,
+    }
 }
 
 const fn class(
@@ -148,7 +165,7 @@ const fn class(
 
 /// Every class of the schemas, named as there.
 pub mod classes {
-    use super::{Class, Format, Kinds, Platform, Shape, Variant, bit, class, setting};
+    use super::{Class, Format, Kinds, Platform, Shape, bit, class, setting, variant};
 
     include!(concat!(env!("OUT_DIR"), "/shapes.rs"));
 }

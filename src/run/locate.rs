@@ -1,3 +1,4 @@
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use adflint_lint::finding::Finding;
@@ -75,20 +76,25 @@ pub(super) fn locate(
 
 fn places_in(
     path: &Path,
-    spans: impl Iterator<Item = Span>,
+    spans: impl Iterator<Item = Span> + Clone,
     base: &Path,
     detail: Detail,
 ) -> Vec<Place> {
     let name = relative(path, base);
     let mut buffer = Vec::new();
     let text = read_text(&Disk, path, None, &mut buffer).map(|decoded| decoded.text);
-    let mut spans = spans.peekable();
-    if text.is_err() && spans.peek().is_some_and(|span| span.end > 0) {
+    if text.is_err() && spans.clone().any(|span| span.end > 0) {
         eprintln!("note: {name:?} went away after it was checked, so its lines are not known");
     }
     let text = text.unwrap_or_default();
     let lines = Lines::new(&text);
-    let shown = (detail == Detail::Excerpts).then(|| secrets::mask(&text));
+    let shown = (detail == Detail::Excerpts).then(|| {
+        let numbers = BTreeSet::from_iter(spans.clone().map(|span| lines.index_of(span.start)));
+        secrets::mask_lines(
+            &text,
+            numbers.into_iter().filter_map(|it| Some(lines.span(it)?.range())),
+        )
+    });
     let place = |span: Span| Place {
         file: name.clone(),
         start: lines.locate(span.start),

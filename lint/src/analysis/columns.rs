@@ -11,7 +11,7 @@ use super::{Analysis, Target};
 use crate::model::{Activity, ResourceKind, unwrap_expression};
 use crate::syntax::expression::{Body, Expr, Part};
 use crate::syntax::json::Json;
-use crate::text::{Text, contains_any, find_word};
+use crate::text::{NameIndex, Text, contains_any, find_word};
 
 /// Stands in a query for what an expression fills in.
 const HOLE: &str = "adflint_hole";
@@ -25,9 +25,25 @@ const SQL_SOURCES: [&str; 8] =
 #[derive(Clone, Debug, Default)]
 pub struct Columns {
     pub known: Vec<(String, Target)>,
+    index: NameIndex,
     pub is_complete: bool,
     /// Otherwise they are the dataset's.
     pub is_from_query: bool,
+}
+
+impl Columns {
+    fn new(known: Vec<(String, Target)>, is_complete: bool, is_from_query: bool) -> Self {
+        let index = NameIndex::new(known.iter().map(|(name, _)| name.as_str()));
+        Self { known, index, is_complete, is_from_query }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.known.iter().map(|(name, _)| name.as_str())
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.index.position(name, self.names()).is_some()
+    }
 }
 
 impl Analysis<'_> {
@@ -39,6 +55,9 @@ impl Analysis<'_> {
     /// Whether the query plainly selects this column, or `*`, which spares parsing it.
     pub fn plainly_selects(&self, lookup: &Activity<'_>, column: &str) -> bool {
         let query = query_of(lookup).and_then(|query| query.as_str()).unwrap_or_default();
+        if query.len() > LONGEST_QUERY {
+            return false;
+        }
         let list_end = find_word(query, "from").next().unwrap_or(query.len());
         let starts_batch = query
             .trim_start_matches("@concat('")
@@ -76,7 +95,7 @@ impl Analysis<'_> {
         let (names, is_complete) = selected(&self.sql_of(query)?)?;
         let text = query.text()?;
         let known = names.iter().map(|name| (name.clone(), place_of(name, text)));
-        Some(Columns { known: known.collect(), is_complete, is_from_query: true })
+        Some(Columns::new(known.collect(), is_complete, true))
     }
 
     fn dataset_columns(&self, lookup: &Activity<'_>) -> Option<Columns> {
@@ -88,11 +107,7 @@ impl Analysis<'_> {
         // With parameters, the schema describes only the table that it was once imported from.
         let is_fixed = dataset.offer.parameters.is_empty()
             && !lookup.settings.get("source").get("additionalColumns").exists();
-        Some(Columns {
-            known: known.collect(),
-            is_complete: columns.is_complete && is_fixed,
-            is_from_query: false,
-        })
+        Some(Columns::new(known.collect(), columns.is_complete && is_fixed, false))
     }
 
     /// The query with [`HOLE`] for each part that only the run can tell.
@@ -128,7 +143,8 @@ fn write_text(expr: &Expr<'_>, sql: &mut String) {
 fn place_of(name: &str, query: Text<'_>) -> Target {
     let text = query.as_str();
     let is_alias = |at: &usize| {
-        text[..*at].trim_end_matches(['[', '"', ' ']).to_ascii_lowercase().ends_with(" as")
+        let before = text[..*at].trim_end_matches(['[', '"', ' ']).as_bytes();
+        before.last_chunk::<3>().is_some_and(|it| it.eq_ignore_ascii_case(b" as"))
     };
     let at = find_word(text, name).find(is_alias).or_else(|| find_word(text, name).next());
     at.map_or(Target::Unknown, |at| Target::Local(0, query.span_of(at..at + name.len())))

@@ -142,16 +142,19 @@ impl<'a> Analysis<'a> {
 
     /// The expression that is this value, bare or in its `{"type": "Expression"}` wrapper.
     pub fn site_of(&self, value: Json<'_>) -> Option<&Site<'a>> {
-        self.sites_in(value)
-            .first()
-            .filter(|it| [it.outer.id(), it.string.id()].contains(&value.id()))
+        let first = self.sites_from(value).first();
+        first.filter(|it| [it.outer.id(), it.string.id()].contains(&value.id()))
     }
 
     /// The expressions at any depth of a value.
     pub fn sites_in(&self, value: Json<'_>) -> &[Site<'a>] {
-        let span = value.span();
-        let rest = &self.sites[self.sites.partition_point(|it| it.string.id() < value.id())..];
+        let (span, rest) = (value.span(), self.sites_from(value));
         &rest[..rest.partition_point(|site| site.string.span().end <= span.end)]
+    }
+
+    fn sites_from(&self, value: Json<'_>) -> &[Site<'a>] {
+        let sites = if value.exists() { &self.sites[..] } else { &[] };
+        &sites[sites.partition_point(|it| it.string.id() < value.id())..]
     }
 
     pub fn site_at(&self, offset: u32) -> Option<&Site<'a>> {

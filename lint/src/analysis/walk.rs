@@ -187,10 +187,10 @@ impl<'a> Walk<'a> {
     }
 
     fn string(&mut self, string: Json<'a>, key: &str, object: Json<'a>) {
-        let (Some(place), Some(text)) = (self.place, string.text()) else { return };
-        if memchr::memchr2(b'@', b'(', text.as_str().as_bytes()).is_none() {
+        if string.as_str().is_none_or(|it| memchr::memchr2(b'@', b'(', it.as_bytes()).is_none()) {
             return;
         }
+        let (Some(place), Some(text)) = (self.place, string.text()) else { return };
         let is_content = key.eq_ignore_ascii_case("value") || key.eq_ignore_ascii_case("content");
         let is_wrapped = is_content && object.get("type").is("Expression");
         if !holds_code(text.as_str()) {

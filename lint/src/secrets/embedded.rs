@@ -1,26 +1,41 @@
 //! Secrets inside longer text: connection strings, URLs, request bodies, SQL and expressions.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 
 use super::Secret;
 use super::words::{Sign, is_placeholder, is_random};
 use crate::text::Text;
 
 /// Shorter text has no room for a name and a secret.
-pub(super) const SHORTEST: usize = 8;
+const SHORTEST: usize = 8;
 /// Tokens that say what they are.
 const PREFIXES: [&str; 6] = ["dapi", "eyJ", "ghp_", "github_pat_", "xoxb-", "sk-"];
 /// Whoever has the rest of such a URL can post to it.
-const WEBHOOKS: [&str; 3] =
-    ["webhook.office.com/webhookb2/", "outlook.office.com/webhook/", "hooks.slack.com/services/"];
+const WEBHOOKS: [(&str, &str); 3] = [
+    ("webhook.office.com", "/webhookb2/"),
+    ("outlook.office.com", "/webhook/"),
+    ("hooks.slack.com", "/services/"),
+];
 
+/// Rules out most strings before their place in the file is looked up.
 #[inline]
+pub(super) fn may_hold_any(string: &str) -> bool {
+    let has_sign = || memchr::memchr3(b'=', b':', b'>', string.as_bytes()).is_some();
+    let has_scheme =
+        || string.starts_with('@') && memchr::memchr(b'B', string.as_bytes()).is_some();
+    string.len() >= SHORTEST && (has_sign() || has_scheme() || is_token(string))
+}
+
+fn is_token(string: &str) -> bool {
+    string.len() >= 32 && PREFIXES.iter().any(|it| string.starts_with(it)) && is_random(string, 32)
+}
+
 pub(super) fn scan(text: Text<'_>, found: &mut Vec<Secret>) {
     let string = text.as_str();
-    if string.len() >= 32
-        && PREFIXES.iter().any(|it| string.starts_with(it))
-        && is_random(string, 32)
-    {
+    if is_token(string) {
         found.push(Secret { span: text.span(), what: "token", is_certain: true });
     }
     let mut scanned = 0;
@@ -45,17 +60,18 @@ pub(super) fn scan(text: Text<'_>, found: &mut Vec<Secret>) {
 
 /// The password of `scheme://user:password@host`, or the path of a webhook.
 fn in_url(string: &str, host: usize) -> Option<(Sign, Range<usize>)> {
-    let url = until(string, host, |it| it.is_whitespace() || "'\"".contains(it));
     let authority = until(string, host, |it| it.is_whitespace() || "/'\"?;".contains(it));
-    if let Some((login, _)) = string[authority]
+    if let Some((login, _)) = string[authority.clone()]
         .rsplit_once('@')
         .filter(|(login, rest)| !login.contains('{') && !rest.starts_with('{'))
     {
         return Some((Sign::PASSWORD, host + login.find(':')? + 1..host + login.len()));
     }
-    let path =
-        WEBHOOKS.iter().find_map(|hook| Some(string[url.clone()].find(hook)? + hook.len()))?;
-    Some((Sign::TOKEN, host + path..url.end))
+    let is_here = |(domain, path): &&(&str, &str)| {
+        string[authority.clone()].ends_with(domain) && string[authority.end..].starts_with(path)
+    };
+    let start = authority.end + WEBHOOKS.iter().find(is_here)?.1.len();
+    Some((Sign::TOKEN, until(string, start, |it| it.is_whitespace() || "'\"".contains(it))))
 }
 
 /// The value of `name=value`, `name = 'value'`, `"name": "value"` or a data flow's `'name' -> 'value'`,
@@ -129,14 +145,16 @@ fn next_literal(rest: &str) -> Option<&str> {
 /// The token of `@concat('Bearer …')`.
 fn bearer_in_code(text: Text<'_>) -> Option<Secret> {
     let string = text.as_str();
-    let rest = &string[memchr::memmem::find(string.as_bytes(), b"'Bearer ")? + 8..];
+    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("'Bearer "));
+    let rest = &string[FINDER.find(string.as_bytes())? + FINDER.needle().len()..];
     random_literal(text, next_literal(rest).unwrap_or(rest), "token")
 }
 
 /// The password of `@base64('user:password')`.
 fn login_in_code(text: Text<'_>) -> Option<Secret> {
     let string = text.as_str();
-    let rest = &string[memchr::memmem::find(string.as_bytes(), b"base64('")? + 8..];
+    static FINDER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new("base64('"));
+    let rest = &string[FINDER.find(string.as_bytes())? + FINDER.needle().len()..];
     let user = rest.find([':', '\''])?;
     random_literal(text, rest[user..].strip_prefix(':')?, "password")
 }

@@ -12,6 +12,11 @@ const ANNOUNCERS: [&str; 2] = ["-password ", "identified by "];
 
 /// A file's text with each byte of each secret replaced, so that all offsets stay as they are.
 pub fn mask(source: &str) -> String {
+    mask_lines(source, std::iter::once(0..source.len()))
+}
+
+/// As [`mask`], where only these lines of the text will be shown.
+pub fn mask_lines(source: &str, lines: impl IntoIterator<Item = Range<usize>>) -> String {
     let tree = Tree::parse(source, Dialect::Strict);
     let mut secrets = find(tree.root());
     // What the parser passed over, such as a comment or one side of a conflict, is shown too.
@@ -20,8 +25,13 @@ pub fn mask(source: &str) -> String {
     }
     let broken = tree.errors().iter().filter_map(|it| secret_line(source, it.span.start as usize));
     let found = secrets.iter().map(|secret| secret.span.range());
+    let words = lines.into_iter().flat_map(|line| {
+        let text = &source[line.clone()];
+        let words = random_words(text).chain(announced(text));
+        words.map(move |word| line.start + word.start..line.start + word.end)
+    });
     let mut masked = source.to_owned();
-    for range in found.chain(broken).chain(random_words(source)).chain(announced(source)) {
+    for range in found.chain(broken).chain(words) {
         if masked.get(range.clone()).is_some() {
             masked.replace_range(range.clone(), &"*".repeat(range.len()));
         }

@@ -14,7 +14,7 @@ use bumpalo::Bump;
 use crate::syntax::expression::{holds_code, parse};
 use crate::syntax::json::{Json, JsonKind};
 use crate::text::{Span, Text};
-pub use mask::mask;
+pub use mask::{mask, mask_lines};
 use words::{Sign, is_placeholder, is_random};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +32,7 @@ pub fn find(json: Json<'_>) -> Vec<Secret> {
     for node in json.descendants() {
         match node.kind() {
             JsonKind::String if node.is_key() => named(node, &mut found),
-            JsonKind::String if (node.span().len() as usize) < embedded::SHORTEST => {}
-            JsonKind::String => {
+            JsonKind::String if node.as_str().is_some_and(embedded::may_hold_any) => {
                 node.text().into_iter().for_each(|text| embedded::scan(text, &mut found))
             }
             JsonKind::Unknown => node

@@ -47,34 +47,42 @@ const ENDINGS: [(&str, &str, Evidence); 21] = [
     ("pfx", "certificate", Evidence::LongAndRandom),
 ];
 
+/// Whole names that mean a secret only in a URL.
+const IN_QUERY: [(&str, &str, Evidence); 4] = [
+    ("sig", "signature", Evidence::Random),
+    ("Signature", "signature", Evidence::Random),
+    ("X-Amz-Signature", "signature", Evidence::Random),
+    ("code", "key", Evidence::LongAndRandom),
+];
+
+/// Whether any name of a secret has last letters with this [`slot_of`].
+static MAY_END: [bool; 1024] = {
+    let (mut table, mut position) = ([false; 1024], 0);
+    while position < ENDINGS.len() + IN_QUERY.len() {
+        let name = match position.checked_sub(ENDINGS.len()) {
+            Some(position) => IN_QUERY[position].0,
+            None => ENDINGS[position].0,
+        };
+        table[slot_of(name.as_bytes().last_chunk().expect("no ending is shorter"))] = true;
+        position += 1;
+    }
+    table
+};
+
+const fn slot_of(&[a, b, c]: &[u8; 3]) -> usize {
+    let letters = u32::from_le_bytes([a, b, c, 0]) | 0x20_20_20;
+    (letters.wrapping_mul(0x9e37_79b1) >> 22) as usize
+}
+
 impl Sign {
     pub const SECURE: Self = Self { what: "secret", needs: Evidence::LongAndRandom };
     pub const PASSWORD: Self = Self { what: "password", needs: Evidence::NotAName };
     pub const TOKEN: Self = Self { what: "token", needs: Evidence::Random };
 
     /// Rules out nearly every name by its last three letters.
-    #[inline]
+    #[inline(always)]
     pub fn may_end(name: &str) -> bool {
-        name.as_bytes().last_chunk().is_some_and(|&[a, b, c]| {
-            matches!(
-                &[a | 0x20, b | 0x20, c | 0x20],
-                b"ord"
-                    | b"swd"
-                    | b"ass"
-                    | b"pwd"
-                    | b"ase"
-                    | b"ret"
-                    | b"key"
-                    | b"ent"
-                    | b"ken"
-                    | b"ion"
-                    | b"ial"
-                    | b"pfx"
-                    | b"sig"
-                    | b"ure"
-                    | b"ode"
-            )
-        })
+        name.as_bytes().last_chunk().is_some_and(|tail| MAY_END[slot_of(tail)])
     }
 
     #[inline]
@@ -98,13 +106,8 @@ impl Sign {
 
     /// As [`Self::of`], with the names that only mean a secret in a URL.
     pub fn of_query(name: &str) -> Option<Self> {
-        match name {
-            "sig" | "Signature" | "X-Amz-Signature" => {
-                Some(Self { what: "signature", needs: Evidence::Random })
-            }
-            "code" => Some(Self { what: "key", needs: Evidence::LongAndRandom }),
-            _ => Self::of(name),
-        }
+        let own = IN_QUERY.iter().find(|(word, ..)| *word == name);
+        own.map(|&(_, what, needs)| Self { what, needs }).or_else(|| Self::of(name))
     }
 
     /// For a name that stands beside the value, where it may as well be a column's.

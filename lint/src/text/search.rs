@@ -22,8 +22,9 @@ pub fn find_word(text: &str, word: &str) -> impl Iterator<Item = usize> {
         .filter(move |&at| !joins(bytes[..at].last()) && !joins(bytes.get(at + word.len())))
 }
 
+/// Also one whose digits were overwritten with other letters.
 pub fn is_guid(text: &str) -> bool {
     text.len() == 36
         && text.split('-').map(str::len).eq([8, 4, 4, 4, 12])
-        && text.bytes().all(|byte| byte.is_ascii_hexdigit() || byte == b'-')
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-')
 }

@@ -34,11 +34,8 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
             continue;
         }
         let columns = analysis.columns(lookup);
-        let names = columns.known.iter().map(|(name, _)| name.as_str());
-        if !columns.is_complete
-            || names.clone().any(|name| used.name.is(name))
-            || tested.contains(used.name.text)
-        {
+        let names = columns.names();
+        if !columns.is_complete || columns.has(used.name.text) || tested.contains(used.name.text) {
             continue;
         }
         // A user property that cannot be worked out does not fail its activity.

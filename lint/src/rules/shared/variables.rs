@@ -23,8 +23,16 @@ pub fn accesses<'r, 'a>(analysis: &'r Analysis<'a>) -> Vec<Accesses<'r, 'a>> {
         .filter_map(located)
         .filter(|(.., activity)| !activity.is_inactive)
         .collect();
-    // By name, so that the order of the keys in the file does not decide which one is reported.
-    uses.sort_by_key(|(position, used, activity)| (*position, activity.name.text, used.name.span));
+    // In a container by name, so that the order of its branches does not decide what is reported.
+    uses.sort_by_key(|&(position, used, activity)| {
+        let outermost = analysis.activities.containers(activity.id).last();
+        (
+            position,
+            outermost.unwrap_or(activity).id,
+            outermost.map(|_| activity.name.text),
+            used.name.span,
+        )
+    });
     let groups = uses.chunk_by(|a, b| a.0 == b.0).filter(|group| group.len() <= MOST_ACCESSES);
     let split = |group: &[(usize, &'r Use<'a>, &'r Activity<'a>)]| {
         let pairs = group.iter().map(|&(_, used, activity)| (used, activity));

@@ -8,6 +8,15 @@ const MOST_ERRORS: usize = 100;
 /// Real files average one node in about this many bytes.
 const BYTES_PER_NODE: usize = 14;
 
+/// White space, and the first bytes of comments and conflict markers.
+static MAY_BE_SKIPPED: [bool; 256] = {
+    let (mut table, mut rest) = ([false; 256], b" \t\r\n/<=|>".as_slice());
+    while let [byte, others @ ..] = rest {
+        (table[*byte as usize], rest) = (true, others);
+    }
+    table
+};
+
 pub(super) fn parse(source: &str, dialect: Dialect) -> Tree<'_> {
     let tree = Tree {
         source,
@@ -136,6 +145,10 @@ impl Parser<'_> {
                         _ => self.skip_stray_value(),
                     }
                     (comma, previous_end) = (None, Some(self.at));
+                    if self.bytes.get(self.at) == Some(&b',') {
+                        (comma, previous_end) = (Some(self.at), None);
+                        self.at += 1;
+                    }
                 }
             }
         }
@@ -213,11 +226,21 @@ impl Parser<'_> {
     /// The next byte that matters, after white space, comments and conflict markers.
     #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
+        // The usual cases come first, as branches: a jump table would mostly be mispredicted.
+        if self.bytes.get(self.at) == Some(&b'\n') {
+            self.at += 1 + indentation(&self.bytes[self.at + 1..]);
+        }
+        let byte = *self.bytes.get(self.at)?;
+        if MAY_BE_SKIPPED[usize::from(byte)] { self.peek_further() } else { Some(byte) }
+    }
+
+    #[inline(never)]
+    fn peek_further(&mut self) -> Option<u8> {
         loop {
             match *self.bytes.get(self.at)? {
                 b'\n' => self.at += 1 + indentation(&self.bytes[self.at + 1..]),
                 b' ' | b'\t' | b'\r' => self.at += 1,
-                b'/' | b'<' | b'=' | b'|' | b'>' if self.skip_foreign_text() => {}
+                byte if MAY_BE_SKIPPED[usize::from(byte)] && self.skip_foreign_text() => {}
                 byte => return Some(byte),
             }
         }

@@ -45,7 +45,9 @@ impl Parser<'_> {
             let text = self.tree.unescaped.len() as u32;
             self.tree.anchors.push(Anchor { text, file: self.at as u32 });
             let stop = next_special(self.bytes, self.at);
-            self.tree.unescaped.push_str(&self.tree.source[self.at..stop]);
+            if stop > self.at {
+                self.tree.unescaped.push_str(&self.tree.source[self.at..stop]);
+            }
             self.at = stop;
             let character = match self.bytes.get(stop) {
                 Some(b'"') => {
