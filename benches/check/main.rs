@@ -1,9 +1,10 @@
 //! Times whole runs of `adflint` beside the floor: one thread that only reads each `.json` file of
 //! the folder and parses it into a `serde_json::Value`.
 //!
-//! `cargo bench --bench check -- [FOLDER...] [--generate PIPELINES] [--all-jobs] [--peer COMMAND]`
+//! `cargo bench --bench check -- [FOLDER...] [--generate PIPELINES] [--growth] [--all-jobs] [--peer COMMAND]`
 
 mod generate;
+mod growth;
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -28,6 +29,9 @@ struct Options {
     /// How many loads each generated pipeline has, of three activities each
     #[arg(long, default_value_t = 4)]
     loads: usize,
+    /// Time only awkward factories, each at one size and at ten times that
+    #[arg(long)]
+    growth: bool,
     /// Also time each format, a baseline, fixing, one file, `graph` and `eval`
     #[arg(long)]
     all_jobs: bool,
@@ -55,12 +59,32 @@ fn main() -> anyhow::Result<()> {
         options.generate.push(300);
     }
     let scratch = tempfile::tempdir()?;
+    if options.growth {
+        return growth::CASES.iter().try_for_each(|case| compare_sizes(case, options.runs));
+    }
     for pipelines in &options.generate {
         let folder = scratch.path().join(format!("generated-{pipelines}"));
         generate::factory(&folder, *pipelines, options.loads)?;
         options.folders.push(folder);
     }
     options.folders.iter().try_for_each(|folder| compare(folder, &options, scratch.path()))
+}
+
+fn compare_sizes(case: &growth::Case, runs: usize) -> anyhow::Result<()> {
+    let median_at = |size| -> anyhow::Result<f64> {
+        let folder = tempfile::tempdir()?;
+        fs::create_dir(folder.path().join("pipeline"))?;
+        for (path, text) in (case.files)(size) {
+            fs::write(folder.path().join(path), text)?;
+        }
+        let check = |_| measure(&[ADFLINT.into(), "check".into()], folder.path());
+        let mut samples = (0..runs).map(check).collect::<anyhow::Result<Vec<_>>>()?;
+        samples.sort();
+        Ok(samples[runs / 2].0.as_secs_f64() * 1e3)
+    };
+    let (small, large) = (median_at(case.size)?, median_at(case.size * 10)?);
+    println!("{:5} {:34} {small:7.1} ms, ten times as many {large:7.1} ms", case.size, case.title);
+    Ok(())
 }
 
 fn visit_json(folder: &Path, visit: &mut dyn FnMut(&Path) -> io::Result<()>) -> io::Result<()> {

@@ -81,6 +81,8 @@ fn main() {
     }
     println!("\n| Request, on {} KB | ms |\n| --- | ---: |", last.text.len() / 1000);
     other_requests(&mut clients[0], last);
+    some_files_change(&mut clients[0], last, &setup.folder);
+    every_file_changes(&mut clients[0], last, &setup.folder);
     rename_by_typing(&mut clients[0], &setup.folder);
     long_session(&mut clients[0], first);
 }
@@ -223,12 +225,33 @@ fn other_requests(client: &mut Client, pipeline: &File) {
         let ask = || client.ask(&format!("callHierarchy/{direction}"), json!({"item": item}));
         println!("| {direction} | {:.2} |", repeated(ask));
     }
-    let folder = json!({"changes": [{"uri": uri(path.ancestors().nth(2).unwrap()), "type": 2}]});
-    let switch = || {
-        client.notify("workspace/didChangeWatchedFiles", folder.clone());
-        client.ask_about(path, "diagnostic", json!({}))
-    };
-    println!("| diagnostics after every file changed on disk | {:.2} |", repeated(switch));
+}
+
+/// As after a switch of branch.
+fn every_file_changes(client: &mut Client, pipeline: &File, folder: &Path) {
+    let changes = json!({"changes": [{"uri": uri(folder), "type": 2}]});
+    let at = json!({"position": position(&pipeline.text, pipeline.parameter())});
+    for feature in ["hover", "completion", "documentSymbol", "diagnostic"] {
+        let time = median(REPEATS, || {
+            client.ask("workspace/diagnostic", json!({"previousResultIds": []}));
+            timed(|| {
+                client.notify("workspace/didChangeWatchedFiles", changes.clone());
+                client.ask_about(&pipeline.path, feature, at.clone())
+            })
+        });
+        println!("| {feature} just after every file changed on disk | {time:.2} |");
+    }
+}
+
+/// As after a switch between two branches that differ in a tenth of their pipelines.
+fn some_files_change(client: &mut Client, pipeline: &File, folder: &Path) {
+    let changed = files_in(folder, "pipeline").step_by(10);
+    let changes: Vec<_> = changed.map(|it| json!({"uri": uri(&it.path), "type": 2})).collect();
+    let time = repeated(|| {
+        client.notify("workspace/didChangeWatchedFiles", json!({"changes": changes}));
+        client.ask_about(&pipeline.path, "diagnostic", json!({}))
+    });
+    println!("| diagnostic just after {} pipelines changed on disk | {time:.2} |", changes.len());
 }
 
 /// In milliseconds. The result is dropped after the clock has stopped.
