@@ -126,3 +126,26 @@ fn the_configuration_is_followed_as_it_changes_on_disk() {
     fs::remove_file(editor.path(CONFIG)).unwrap();
     editor.await_push(PIPELINE, &[DATE_FORMAT]);
 }
+
+#[test]
+fn a_change_that_takes_many_steps_reaches_every_file() {
+    let copies = || (0..200).map(|number| format!("my factory/pipeline/Copy{number}.json"));
+    for is_pulling in [false, true] {
+        let mut editor = Editor::start(if is_pulling { pulling() } else { json!({}) });
+        editor.pull(PIPELINE);
+        let text = editor.saved(PIPELINE).replace("-mm-", "-MM-");
+        for (number, file) in copies().enumerate() {
+            fs::write(editor.path(&file), text.replace("LoadTables", &format!("Copy{number}")))
+                .unwrap();
+        }
+        let changes = json!([{"uri": uri(&editor.path("my factory")), "type": 2}]);
+        editor.client.notify("workspace/didChangeWatchedFiles", json!({"changes": changes}));
+        editor.edit("my factory/dataset/RawParquet.json", "RawParquet", "Renamed");
+        for file in copies().rev() {
+            match is_pulling {
+                true => assert_eq!(rules(&editor.pull(&file)), ["undefined-reference"]),
+                false => editor.await_push(&file, &["undefined-reference"]),
+            }
+        }
+    }
+}

@@ -31,13 +31,13 @@ fn check(analysis: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) 
     };
     if lists.iter().all(|key| is_empty(settings, key)) {
         report
-            .add(activity.name.span, format!("{} has no {what}", activity))
+            .add(activity.name.span, format!("{activity} has no {what}"))
             .help("fill it, or remove it");
     }
     for case in settings.get("cases").elements().filter(|case| is_empty(*case, "activities")) {
         let span = case.get("value").name().map_or(case.opener(), |value| value.span);
         report
-            .add(span, format!("this case of {} has no activities", activity))
+            .add(span, format!("this case of {activity} has no activities"))
             .help("fill it, or remove it");
     }
 }

@@ -22,7 +22,7 @@ fn check(_: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) {
         report
             .add(
                 cores.span(),
-                format!("{} asks for {count} cores, and no cluster has that size", activity),
+                format!("{activity} asks for {count} cores, and no cluster has that size"),
             )
             .help(format!("use {}", alternatives(DATA_FLOW_CORES)));
     }

@@ -34,7 +34,7 @@ fn check(analysis: &Analysis<'_>, inner: &Activity<'_>, report: &mut Report) {
         report
             .add(
                 inner.type_name.span,
-                format!("{} cannot be inside {}, so validation fails", inner, outer),
+                format!("{inner} cannot be inside {outer}, so validation fails"),
             )
             .related(outer.name.span, "the container")
             .help("move it into another pipeline, and run that with Execute Pipeline");

@@ -27,7 +27,7 @@ fn check(_: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) {
             report
                 .add(
                     value.span,
-                    format!("{} already has a case `{value}`, so this one never runs", activity),
+                    format!("{activity} already has a case `{value}`, so this one never runs"),
                 )
                 .related(first, "the first one");
         }

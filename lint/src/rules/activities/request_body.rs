@@ -36,8 +36,7 @@ fn check(analysis: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) 
                 .add(
                     method.span,
                     format!(
-                        "{} sends a {method} request without a body, but the service requires one",
-                        activity
+                        "{activity} sends a {method} request without a body, but the service requires one"
                     ),
                 )
                 .doubtful_if(
@@ -48,7 +47,7 @@ fn check(analysis: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) 
         }
         Some(body) if method.is("GET") && !body.value.is_unknown() => {
             report
-                .add(body.key.span, format!("{} sends a GET request, which has no body", activity))
+                .add(body.key.span, format!("{activity} sends a GET request, which has no body"))
                 .at_most(Severity::Info);
         }
         _ => {}

@@ -48,7 +48,7 @@ fn check(_: &Analysis<'_>, activity: &Activity<'_>, report: &mut Report) {
             _ => continue,
         };
         report
-            .add(text.span, format!("the timeout `{text}` of {} {fault}", activity))
+            .add(text.span, format!("the timeout `{text}` of {activity} {fault}"))
             .at_most(severity);
     }
 }

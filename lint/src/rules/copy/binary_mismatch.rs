@@ -30,7 +30,7 @@ fn check(_: &Analysis<'_>, copy: &Activity<'_>, report: &mut Report) {
             report
                 .add(
                     other.1.span,
-                    format!("the {that} of {} is Binary, so its {this} must be Binary too", copy),
+                    format!("the {that} of {copy} is Binary, so its {this} must be Binary too"),
                 )
                 .related(binary.1.span, format!("the {that}"))
                 .help(
@@ -47,7 +47,7 @@ fn check(_: &Analysis<'_>, copy: &Activity<'_>, report: &mut Report) {
         report
             .add(
                 option.key.span,
-                format!("{} is no binary copy, so it cannot delete the files that it reads", copy),
+                format!("{copy} is no binary copy, so it cannot delete the files that it reads"),
             )
             .at_most(Severity::Warning)
             .help("follow it with a Delete activity");
