@@ -56,7 +56,9 @@ impl Draft {
             _ => content.extend(self.text.bytes()),
         }
         let write = || {
-            ensure!(std::fs::read(path)? == self.bytes, "it changed in the meantime");
+            // Through a link, the same file may have been fixed under another path.
+            let now = std::fs::read(path)?;
+            ensure!(now == self.bytes || now == content, "it changed in the meantime");
             Ok(replace_file(path, &content)?)
         };
         write().with_context(|| format!("cannot fix `{}`", path.display()))

@@ -116,6 +116,8 @@ fn a_factorys_own_files_count_although_git_ignores_them() {
     let expected = project.findings(&[]);
     project.write(".git/HEAD", "");
     project.write(".gitignore", "dataset/\n*secret*\n");
+    project.write("dataset/train.json", "{}\n{}\n");
+    project.write("ml/pipeline/losses.json", "{\"loss\": NaN}");
     assert_eq!(project.findings(&[]), expected);
     assert!(!project.rules(&["pipeline/Load.json"]).contains(&"undefined-reference".into()));
 }

@@ -53,6 +53,7 @@ fn only_excluding_silences_a_file_that_cannot_be_read() {
 fn a_broken_file_is_found_beside_a_sound_factory() {
     for path in ["other/pipeline/Only.json", "out/linkedTemplates/ArmTemplate_1.json"] {
         let project = Project::new("\"activities\": []");
+        project.write("other/factory/Other.json", r#"{"name": "Other"}"#);
         project.write(path, "");
         assert_eq!(project.rules(&[]), ["invalid-json"], "{path}");
     }

@@ -149,3 +149,22 @@ fn a_change_that_takes_many_steps_reaches_every_file() {
         }
     }
 }
+
+#[test]
+fn an_edited_file_is_pushed_before_its_many_dependants() {
+    const DATASET: &str = "my factory/dataset/RawParquet.json";
+    let mut editor = Editor::start(json!({}));
+    let copies = (0..200).map(|number| format!("my factory/pipeline/Copy{number}.json"));
+    for file in copies.clone() {
+        fs::write(editor.path(&file), editor.saved(PIPELINE)).unwrap();
+    }
+    let last = uri(&editor.path(&copies.clone().next_back().unwrap()));
+    editor.client.wait_for(|it| it["params"]["uri"] == last);
+    editor.client.ask("workspace/diagnostic", json!({"previousResultIds": []}));
+    editor.edit(DATASET, "RawParquet", "Renamed");
+    let dataset = uri(&editor.path(DATASET));
+    let first = editor.client.wait_for(|it| {
+        it["params"]["uri"] == dataset || it.to_string().contains("undefined-reference")
+    });
+    assert_eq!(first["params"]["uri"], dataset);
+}

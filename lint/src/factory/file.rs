@@ -9,7 +9,7 @@ use super::redaction::Redaction;
 use super::subject;
 use crate::analysis::Analysis;
 use crate::finding::Finding;
-use crate::input::{Files, ReadError, read_text};
+use crate::input::{Files, NAME_HEAD, ReadError, read_text};
 use crate::limits::RESOURCE_TEXT_BYTES;
 use crate::model::{Document, Resource, ResourceKind};
 use crate::rules::{self, RuleSet};
@@ -17,9 +17,6 @@ use crate::secrets::{self, Secret};
 use crate::summary::{Index, Neighbours, Offer, Question, Summary};
 use crate::syntax::json::Tree;
 use crate::text::{FileId, OwnedName, Span};
-
-/// The Studio writes a resource's name first, so this much of a notebook is enough.
-const OPAQUE_HEAD: usize = 512;
 
 thread_local! {
     /// Reused from file to file, so that their memory is touched only once.
@@ -79,7 +76,7 @@ pub(super) struct Job<'a> {
 impl Job<'_> {
     pub fn inspect<T>(&self, look: impl FnOnce(Inspection<'_>) -> T) -> Result<T, ReadError> {
         let (path, format) = (self.index.path(self.file), self.index.format(self.file));
-        let head = format.kind().is_some_and(ResourceKind::is_opaque).then_some(OPAQUE_HEAD);
+        let head = format.kind().is_some_and(ResourceKind::is_opaque).then_some(NAME_HEAD);
         let (mut buffer, mut arena) = SCRATCH.take();
         arena.reset();
         let result = read_text(self.files, path, head, &mut buffer).and_then(|decoded| {

@@ -58,7 +58,7 @@ impl Factory {
         factory
     }
 
-    /// Takes in added and removed files. [`Self::refresh`] then does the work.
+    /// Takes in added and removed files. [`Self::catch_up`] then does the work.
     pub fn set_scope(&mut self, scope: Scope) {
         self.detected = scope.context;
         self.configure();

@@ -1,6 +1,8 @@
 //! Catching up with changes. A change to a file is analysed first; the files that read its offer
 //! follow, and only when somebody needs them.
 
+use std::cmp::Reverse;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
@@ -11,15 +13,15 @@ use crate::model::{Format, ResourceKind};
 use crate::summary::Question;
 use crate::text::FileId;
 
-/// How far a file's analysis lags, the most urgent first.
+/// How far a file's analysis lags.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Lag {
+    None,
+    /// An offer that it read changed. That shows only in its own findings and its callers'.
+    Neighbours,
     /// Its own text changed, and with that perhaps what others see of it.
     #[default]
     Text,
-    /// An offer that it read changed. That shows only in its own findings and its callers'.
-    Neighbours,
-    None,
 }
 
 impl Factory {
@@ -34,7 +36,7 @@ impl Factory {
 
     /// Whether some file lags at least so much.
     pub fn lags(&self, least: Lag) -> bool {
-        self.files.iter().any(|file| file.lag <= least)
+        self.files.iter().any(|file| file.lag >= least)
     }
 
     /// Catches up with everything.
@@ -42,12 +44,13 @@ impl Factory {
         self.catch_up(Lag::Neighbours, usize::MAX, files);
     }
 
-    /// Analyses at most `budget` of the files whose lag is `least` or more urgent. Gives what is left
+    /// Analyses at most `budget` of the files that lag at least so much. Gives what is left
     /// of the budget, which is nothing if there may be more to do.
     pub fn catch_up(&mut self, least: Lag, mut budget: usize, files: &dyn Files) -> usize {
         while budget > 0 && self.lags(least) {
-            let lagging = self.all_ids().filter(|id| self.files[id.index()].lag <= least);
-            let rank = |id: &FileId| (self.files[id.index()].lag, stage(self.index.format(*id)));
+            let lagging = self.all_ids().filter(|id| self.files[id.index()].lag >= least);
+            let rank =
+                |id: &FileId| (Reverse(self.files[id.index()].lag), stage(self.index.format(*id)));
             let first = lagging.clone().map(|id| rank(&id)).min();
             let batch: Vec<_> = lagging.filter(|id| Some(rank(id)) == first).take(budget).collect();
             budget -= batch.len();
@@ -101,7 +104,7 @@ impl Factory {
             for question in file.questions.iter().filter(|it| changed.contains(it)) {
                 // A Fabric item takes its name from another file, as if that were its own text.
                 let is_own = *question == Question::IDENTITY;
-                file.lag = file.lag.min(if is_own { Lag::Text } else { Lag::Neighbours });
+                file.lag = file.lag.max(if is_own { Lag::Text } else { Lag::Neighbours });
             }
         }
     }

@@ -133,7 +133,7 @@ impl Search<'_> {
     }
 
     /// The Git trees, and the files that are in none.
-    fn git_scopes(&mut self, candidates: Vec<PathBuf>) -> (Vec<Scope>, Vec<PathBuf>) {
+    fn git_scopes(&self, candidates: Vec<PathBuf>) -> (Vec<Scope>, Vec<PathBuf>) {
         let mut trees: BTreeMap<PathBuf, Vec<(PathBuf, Format)>> = BTreeMap::new();
         let mut rest = Vec::new();
         let mut candidates = candidates.into_iter().peekable();
@@ -158,7 +158,7 @@ impl Search<'_> {
         for (root, mut files) in trees {
             let tree = GitTree { files: self.files, root: &root, others: below(&root, &rest) };
             if tree.is_factory(&files) {
-                self.add_unseen_folders(&root, &mut files);
+                files.extend(tree.passed_over(&files));
                 scopes.push(Scope { context: tree.context(&files), root, files });
             } else {
                 unrelated.extend(files.into_iter().map(|(file, _)| file));
@@ -172,20 +172,6 @@ impl Search<'_> {
         };
         rest.retain(|file| self.named.0.contains(file) || !file.ancestors().any(is_passed_over));
         (scopes, rest)
-    }
-
-    /// A factory's own folder counts even if Git ignores it, as it often does `dataset`, or if it is a link.
-    fn add_unseen_folders(&mut self, root: &Path, members: &mut Vec<(PathBuf, Format)>) {
-        for kind in ResourceKind::all().filter(|kind| !kind.folder().is_empty()) {
-            let (folder, format) = (root.join(kind.folder()), Format::Git(kind));
-            if members.iter().all(|it| it.1 != format)
-                && self.files.entry(&folder) == Some(Entry::Folder)
-            {
-                let mut found = self.list(&folder, Some(1));
-                sort_paths(&mut found);
-                members.extend(found.into_iter().map(|file| (file, format)));
-            }
-        }
     }
 
     /// Templates and loose resources. The parts of a linked template are one scope.

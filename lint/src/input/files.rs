@@ -1,6 +1,7 @@
 //! What is asked of a file system, and the turning of bytes into text.
 
 use std::borrow::Cow;
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -18,8 +19,13 @@ pub enum Entry {
 pub trait Files: Sync {
     fn entry(&self, path: &Path) -> Option<Entry>;
 
-    /// The files in and below `folder` for which [`is_candidate`] holds. Some may come twice.
+    /// The files in and below `folder` for which [`is_candidate`] holds.
     fn walk(&self, folder: &Path, max_depth: Option<usize>) -> Listing;
+
+    /// What is directly in a folder, where that may be more than a walk finds.
+    fn names_in(&self, _folder: &Path) -> Vec<OsString> {
+        Vec::new()
+    }
 
     /// Appends the file's bytes to `buffer`: all of them, or only the first `head`.
     fn read(&self, path: &Path, head: Option<usize>, buffer: &mut Vec<u8>)

@@ -1,19 +1,21 @@
 //! Telling a factory's folders from others of the same names, and its platform.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use adflint_schemas::Platform;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::Files;
 use super::recognise::{file_name, mentions_synapse, with_text};
+use super::{Files, NAME_HEAD, is_candidate, read_text};
 use crate::model::{Context, Coverage, Format, ResourceKind};
 use crate::syntax::json::{Dialect, Json, Tree};
 
 const PUBLISH_CONFIG: &str = "publish_config.json";
 const SYSTEM_IDENTITY: &str = "credential/WorkspaceSystemIdentity.json";
 /// Any one of these in a Git tree shows a Synapse workspace.
-const SYNAPSE_ENTRIES: [&str; 4] =
-    ["template-parameters-definition.json", "database", "sqlscript", "sqlPool"];
+const SYNAPSE_ENTRIES: [&str; 3] = ["template-parameters-definition.json", "sqlscript", "sqlPool"];
 /// How many files are read to learn the platform of a tree that has no other sign of it.
 const SAMPLE: usize = 8;
 
@@ -28,24 +30,54 @@ pub(super) struct GitTree<'a> {
 }
 
 impl GitTree<'_> {
-    /// Being broken or unreadable does not hide a factory, unless the other files are something else.
+    /// Being broken or unreadable does not hide a factory that shows in some other way.
     pub fn is_factory(&self, members: &[Member]) -> bool {
-        if self.find(PUBLISH_CONFIG).is_some() {
-            return true;
-        }
-        let (mut has_broken_pipeline, mut has_stranger) = (false, false);
-        for (path, format) in members {
+        let has_own_folders = members.iter().any(|(_, format)| {
+            matches!(format.kind(), Some(ResourceKind::Factory | ResourceKind::LinkedService))
+        });
+        let shows_it = |(path, format): &Member| {
+            let is_pipeline = format.kind() == Some(ResourceKind::Pipeline);
             let judge = |text: &str| {
                 let tree = Tree::parse(text, Dialect::Strict);
-                (is_git_resource(*format, tree.root()), tree.is_damaged())
+                let has_sign = || has_own_folders || text.contains("\"activities\"");
+                is_git_resource(*format, tree.root())
+                    || is_pipeline && tree.is_damaged() && has_sign()
             };
-            match with_text(self.files, path, judge).unwrap_or((false, true)) {
-                (true, _) => return true,
-                (_, true) => has_broken_pipeline |= format.kind() == Some(ResourceKind::Pipeline),
-                _ => has_stranger |= format.kind() != Some(ResourceKind::Factory),
-            }
-        }
-        has_broken_pipeline && !has_stranger
+            with_text(self.files, path, judge).unwrap_or(is_pipeline)
+        };
+        self.find(PUBLISH_CONFIG).is_some() || members.iter().any(shows_it)
+    }
+
+    /// The resources that the search did not find, because Git ignores them or their folder is a
+    /// link. The Studio commits its files whatever `.gitignore` says, which often lists `dataset`.
+    pub fn passed_over(&self, members: &[Member]) -> Vec<Member> {
+        let kind_of =
+            |name: OsString| Some((ResourceKind::of_folder(name.to_str()?)?, self.root.join(name)));
+        let folders: Vec<_> =
+            self.files.names_in(self.root).into_iter().filter_map(kind_of).collect();
+        let in_folder = |(kind, folder): (ResourceKind, PathBuf)| {
+            let format = Format::Git(kind);
+            let found =
+                members.iter().filter(|it| it.1 == format).filter_map(|it| it.0.file_name());
+            let (found, mut names) = (FxHashSet::from_iter(found), self.files.names_in(&folder));
+            names.retain(|name| !found.contains(name.as_os_str()));
+            names.sort_unstable();
+            let paths = names.into_iter().map(move |name| folder.join(name));
+            paths
+                .filter(|path| is_candidate(path) && self.is_from_studio(path))
+                .map(move |it| (it, format))
+        };
+        folders.into_par_iter().flat_map_iter(in_folder).collect()
+    }
+
+    /// It starts each file with the resource's name, which is also the file's.
+    fn is_from_studio(&self, path: &Path) -> bool {
+        let mut buffer = Vec::new();
+        read_text(self.files, path, Some(NAME_HEAD), &mut buffer).is_ok_and(|head| {
+            let tree = Tree::parse(&head.text, Dialect::Strict);
+            let stem = path.file_stem().and_then(|it| it.to_str());
+            has_name_and_properties(tree.root()) && tree.root().get("name").as_str() == stem
+        })
     }
 
     pub fn context(&self, members: &[Member]) -> Context {
@@ -61,7 +93,9 @@ impl GitTree<'_> {
         let has_synapse_files = || {
             members.iter().any(is_default_service)
                 || SYNAPSE_ENTRIES.iter().any(|name| self.find(name).is_some())
-                || members.iter().any(|(path, _)| is_at(path, self.root, SYSTEM_IDENTITY))
+                // A project of SQL scripts is often in `Database`.
+|| self.files.entry(&self.root.join("database")).is_some()
+|| members.iter().any(|(path, _)| is_at(path, self.root, SYSTEM_IDENTITY))
         };
         let is_synapse = publish_config
             .as_ref()

@@ -84,8 +84,7 @@ pub(super) fn single_file(
         let is_broken = || Tree::parse(text, Dialect::Template).is_damaged();
         let mentions_settings = || contains_any(text, &["\"typeProperties\"", "\"activities\""]);
         let is_expected = || {
-            // The master of a linked template holds no resource of its own.
-            is_export && !is_linked_template(path)
+            is_among(file_name(path), &EXPORTS)
                 || (is_export || is_named && mentions_settings() || mentions_resources(text))
                     && is_broken()
         };

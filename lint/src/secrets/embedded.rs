@@ -14,11 +14,8 @@ const SHORTEST: usize = 8;
 /// Tokens that say what they are.
 const PREFIXES: [&str; 6] = ["dapi", "eyJ", "ghp_", "github_pat_", "xoxb-", "sk-"];
 /// Whoever has the rest of such a URL can post to it.
-const WEBHOOKS: [(&str, &str); 3] = [
-    ("webhook.office.com", "/webhookb2/"),
-    ("outlook.office.com", "/webhook/"),
-    ("hooks.slack.com", "/services/"),
-];
+const WEBHOOKS: [&str; 3] =
+    ["webhook.office.com/webhookb2/", "outlook.office.com/webhook/", "hooks.slack.com/services/"];
 
 /// Rules out most strings before their place in the file is looked up.
 #[inline]
@@ -61,17 +58,18 @@ pub(super) fn scan(text: Text<'_>, found: &mut Vec<Secret>) {
 /// The password of `scheme://user:password@host`, or the path of a webhook.
 fn in_url(string: &str, host: usize) -> Option<(Sign, Range<usize>)> {
     let authority = until(string, host, |it| it.is_whitespace() || "/'\"?;".contains(it));
-    if let Some((login, _)) = string[authority.clone()]
+    if let Some((login, _)) = string[authority]
         .rsplit_once('@')
         .filter(|(login, rest)| !login.contains('{') && !rest.starts_with('{'))
     {
         return Some((Sign::PASSWORD, host + login.find(':')? + 1..host + login.len()));
     }
-    let is_here = |(domain, path): &&(&str, &str)| {
-        string[authority.clone()].ends_with(domain) && string[authority.end..].starts_with(path)
-    };
-    let start = authority.end + WEBHOOKS.iter().find(is_here)?.1.len();
-    Some((Sign::TOKEN, until(string, start, |it| it.is_whitespace() || "'\"".contains(it))))
+    // A relay has the webhook's address in its path or query. The bound keeps the search short.
+    let ends_url = |it: char| it.is_whitespace() || "'\"".contains(it);
+    let head = &string[..string.floor_char_boundary(host + 500)];
+    let url = &head[until(head, host, ends_url)];
+    let path = WEBHOOKS.iter().find_map(|hook| Some(url.find(hook)? + hook.len()))?;
+    Some((Sign::TOKEN, until(string, host + path, ends_url)))
 }
 
 /// The value of `name=value`, `name = 'value'`, `"name": "value"` or a data flow's `'name' -> 'value'`,

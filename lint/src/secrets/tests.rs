@@ -98,3 +98,10 @@ fn what_the_parser_passes_over_is_masked_too() {
         assert_eq!(super::mask(source), source.replace("hunter2!", "********"));
     }
 }
+
+#[test]
+fn a_webhook_behind_a_relay_is_hidden() {
+    let source =
+        r#"{"url": "https://relay.example/send?to=hooks.slack.com/services/Tq/Bq/abcXdefYghiZ"}"#;
+    assert!(!super::mask(source).contains("abcXdefYghiZ"));
+}

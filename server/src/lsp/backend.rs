@@ -53,7 +53,7 @@ impl Backend {
         self.0.ask(job).await
     }
 
-    /// For findings, which must be exact but can wait. Other messages pass between the steps.
+    /// For what must be exact but can wait. Other messages pass between the steps.
     async fn answer_when<P: Send + 'static, T: Send + 'static>(
         &self,
         need: Need,
@@ -169,7 +169,7 @@ impl LanguageServer for Backend {
         &self,
         params: GotoDefinitionParams,
     ) -> Result<Option<GotoDefinitionResponse>> {
-        self.answer(params, Session::definition).await
+        self.answer_when(Need::Offers, params, Session::definition).await
     }
 
     async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use adflint_lint::input::Disk;
 use adflint_lint::text::FileId;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tokio::sync::mpsc;
 use tower_lsp::Client;
 use tower_lsp::lsp_types::*;
@@ -33,6 +33,8 @@ pub struct Session {
     outbox: mpsc::UnboundedSender<PublishDiagnosticsParams>,
     /// The editor's own spelling of each open file's URI, and its version.
     open: FxHashMap<PathBuf, (Url, i32)>,
+    /// The open files that were edited since their diagnostics were last pushed.
+    edited: FxHashSet<PathBuf>,
     watches: FxHashMap<PathBuf, Option<Watch>>,
     shown_trouble: Option<String>,
     /// Set while there are changes that the editor has not been told of.
@@ -57,6 +59,7 @@ impl Session {
             queue,
             outbox,
             open: FxHashMap::default(),
+            edited: FxHashSet::default(),
             watches: FxHashMap::default(),
             shown_trouble: None,
             settling_delay: None,
@@ -87,6 +90,7 @@ impl Session {
                 text.insert(start, &change.text);
             }
         });
+        self.edited.insert(path.clone());
         self.open.entry(path).and_modify(|(_, version)| *version = params.text_document.version);
     }
 
@@ -132,6 +136,22 @@ impl Session {
             }
             self.watches.insert(folder, watch.ok());
         }
+    }
+
+    fn push(&self, paths: Vec<PathBuf>) {
+        self.reports(paths).into_iter().for_each(|report| _ = self.outbox.send(report.into()));
+    }
+
+    /// The file being typed in does not wait for its dependants, which each keystroke sets back.
+    fn push_ahead(&mut self, path: PathBuf) {
+        if !self.advance(&Need::FindingsOf(path.clone())) {
+            return;
+        }
+        let (_, stamp) = self.workspace.stamped_findings(&path);
+        if self.announced.remove(&path) != stamp {
+            self.push(vec![path.clone()]);
+        }
+        self.announced.extend(stamp.map(|stamp| (path, stamp)));
     }
 
     fn warn(&self, message: &str) {
@@ -187,7 +207,11 @@ impl State for Session {
 
     fn settle(&mut self) {
         self.settling_delay = None;
+        let edited = std::mem::take(&mut self.edited);
         if !self.advance(&Need::Everything) {
+            if !self.abilities.pulls_diagnostics {
+                edited.into_iter().for_each(|path| self.push_ahead(path));
+            }
             self.settling_delay = Some(BETWEEN_STEPS);
             return;
         }
@@ -196,9 +220,7 @@ impl State for Session {
         let changed = self.workspace.changed_since(&self.announced);
         self.announced.clone_from(self.workspace.stamps());
         if !self.abilities.pulls_diagnostics {
-            self.reports(changed)
-                .into_iter()
-                .for_each(|report| _ = self.outbox.send(report.into()));
+            self.push(changed);
         } else if self.abilities.refreshes_diagnostics && !changed.is_empty() {
             // tower-lsp panics at the reply to a request that was dropped, and a task never is.
             let client = self.client.clone();

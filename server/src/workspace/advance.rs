@@ -1,4 +1,5 @@
-//! Catching up with changes in steps, so that a large change never holds up a small request.
+//! Catching up with changes in steps, so that a large change does not hold up a small request. Only
+//! the search for files, and the first analysis of a factory, are done in one go.
 
 use std::path::{Path, PathBuf};
 

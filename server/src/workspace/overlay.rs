@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use adflint_lint::input::{Entry, Files, Listing, ReadError, is_candidate, read_text};
@@ -37,6 +38,10 @@ impl Files for Overlay {
         let mut found = self.saved.walk(folder, max_depth);
         found.files.extend(open.filter(|path| is_candidate(path)).cloned());
         found
+    }
+
+    fn names_in(&self, folder: &Path) -> Vec<OsString> {
+        self.saved.names_in(folder)
     }
 
     fn read(&self, path: &Path, head: Option<usize>, bytes: &mut Vec<u8>) -> Result<(), ReadError> {
