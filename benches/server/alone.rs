@@ -75,6 +75,32 @@ pub fn some_files_change(client: &mut Client, pipeline: &File, folder: &Path) {
     println!("| diagnostic just after {} pipelines changed on disk | {time:.2} |", changes.len());
 }
 
+/// A pipeline on one line, and a template of about 2 MB that repeats it.
+pub fn awkward_files(client: &mut Client, pipeline: &File, folder: &Path) -> Option<()> {
+    let mut resource: Value = serde_json::from_str(&pipeline.text).ok()?;
+    let one_line = File { path: pipeline.path.clone(), text: resource.to_string() };
+    resource["type"] = "Microsoft.DataFactory/factories/pipelines".into();
+    let copy = |number| {
+        resource["name"] = format!("factory/Copy{number}").into();
+        resource.clone()
+    };
+    let resources: Vec<_> = (0..2_000_000 / one_line.text.len()).map(copy).collect();
+    let text = json!({"resources": resources}).to_string().replace(",\"", ",\n\"");
+    let template = File { path: folder.join("ARMTemplateForFactory.json"), text };
+    for (title, file) in [("on one line", one_line), ("in a template", template)] {
+        client.open(&file.path, &file.text);
+        for feature in ["diagnostic", "completion", "hover", "semanticTokens/full"] {
+            let time = keystrokes(client, &file, feature, file.parameter());
+            println!(
+                "| keystroke to {feature}, {} KB {title} | {time:.2} |",
+                file.text.len() / 1000
+            );
+        }
+        client.notify("textDocument/didClose", json!({"textDocument": {"uri": uri(&file.path)}}));
+    }
+    Some(())
+}
+
 /// Each keystroke in the name of the most used dataset concerns all of its users.
 pub fn rename_by_typing(client: &mut Client, folder: &Path) -> Option<()> {
     let mut uses = HashMap::<_, usize>::new();

@@ -73,6 +73,7 @@ fn main() {
     alone::some_files_change(&mut clients[0], last, &setup.folder);
     alone::every_file_changes(&mut clients[0], last, &setup.folder);
     alone::rename_by_typing(&mut clients[0], &setup.folder);
+    alone::awkward_files(&mut clients[0], last, &setup.folder);
     alone::long_session(&mut clients[0], first);
 }
 
