@@ -90,26 +90,31 @@ struct End<'a> {
     embedded: Json<'a>,
 }
 
-fn ends<'a>(activity: &Activity<'a>) -> impl Iterator<Item = End<'a>> {
-    let settings = activity.settings;
-    let of_copy = |side: Side, list| {
-        let (json, list) = (settings.get(side.key()), activity.json.get(list));
-        let reference = list.elements().next().unwrap_or(list.absent());
-        Some(End { side, json, reference, embedded: json.get("datasetSettings") })
-    };
-    let only = |json| {
-        let [reference, embedded] = ["dataset", "datasetSettings"].map(|key| settings.get(key));
-        [Some(End { side: Side::Source, json, reference, embedded }), None]
-    };
-    let ends = match activity.kind {
-        ActivityKind::Copy => [of_copy(Side::Source, "inputs"), of_copy(Side::Sink, "outputs")],
-        ActivityKind::Lookup => only(settings.get("source")),
-        ActivityKind::GetMetadata | ActivityKind::Delete | ActivityKind::Validation => {
-            only(settings)
-        }
-        _ => [None, None],
-    };
-    ends.into_iter().flatten()
+impl<'a> End<'a> {
+    fn of(activity: &Activity<'a>, side: Side) -> Option<Self> {
+        let settings = activity.settings;
+        let json = match (activity.kind, side) {
+            (ActivityKind::Copy, _) => {
+                let list =
+                    activity.json.get(if side == Side::Source { "inputs" } else { "outputs" });
+                let (json, reference) =
+                    (settings.get(side.key()), list.elements().next().unwrap_or(list.absent()));
+                return Some(Self { side, json, reference, embedded: json.get("datasetSettings") });
+            }
+            (ActivityKind::Lookup, Side::Source) => settings.get("source"),
+            (
+                ActivityKind::GetMetadata | ActivityKind::Delete | ActivityKind::Validation,
+                Side::Source,
+            ) => settings,
+            _ => return None,
+        };
+        Some(Self {
+            side,
+            json,
+            reference: settings.get("dataset"),
+            embedded: settings.get("datasetSettings"),
+        })
+    }
 }
 
 /// Whether the dataset's own folder and file name certainly decide which files are used.
@@ -125,7 +130,7 @@ impl<'a> Analysis<'a> {
     pub(super) fn reads_path_as_written(&self, reference: &Reference<'_>) -> bool {
         let activity = reference.activity.filter(|_| reference.target == ResourceKind::Dataset);
         let live = activity.map(|id| &self.activities[id]).filter(|it| !it.is_inactive);
-        live.and_then(|it| ends(it).next()).is_some_and(|source| {
+        live.and_then(|it| End::of(it, Side::Source)).is_some_and(|source| {
             source.reference.id() == reference.json.id() && takes_path_as_written(source.json)
         })
     }
@@ -133,7 +138,11 @@ impl<'a> Analysis<'a> {
 
 /// The uses whose dataset is found and of a known type, in the order of the live activities.
 pub(super) fn find<'a>(analysis: &Analysis<'a>) -> Vec<DatasetUse<'a>> {
-    let of = |activity| ends(activity).filter_map(move |end| resolve(analysis, activity, end));
+    let of = |activity| {
+        [Side::Source, Side::Sink]
+            .into_iter()
+            .filter_map(move |side| resolve(analysis, activity, End::of(activity, side)?))
+    };
     analysis.activities.live().flat_map(of).collect()
 }
 

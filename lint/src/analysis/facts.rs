@@ -202,19 +202,17 @@ impl<'a> Use<'a> {
             is_guarded: false,
         }
     }
-}
 
-impl Use<'_> {
     pub fn respell(&self, name: &str) -> Edit {
         self.spelling.respell(self.name.span, name)
     }
 
     /// As [`Finding::suggest_among`], with the name spelt as its place needs.
-    pub fn suggest_among<'a>(
+    pub fn suggest_among<'n>(
         &self,
-        candidates: impl IntoIterator<Item = impl Into<Candidate<'a>>>,
+        candidates: impl IntoIterator<Item = impl Into<Candidate<'n>>>,
         finding: &mut Finding,
-    ) -> Option<&'a str> {
+    ) -> Option<&'n str> {
         finding.suggest_among(self.name.text, candidates, |near| self.respell(near))
     }
 

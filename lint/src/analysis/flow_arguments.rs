@@ -75,10 +75,9 @@ impl<'a> FlowArgument<'a> {
 
 /// Whether the expression has quotes or calls in its own text, or in a value that it reads.
 fn may_give_code(analysis: &Analysis<'_>, site: &Site<'_>) -> bool {
-    let mut has_code = false;
-    site.template.visit(|expr| {
-        has_code |= expr.as_string().is_some_and(|it| it.text.contains(['\'', '"', '(']))
-    });
+    let has_code = site
+        .template
+        .any(|expr| expr.as_string().is_some_and(|it| it.text.contains(['\'', '"', '('])));
     let is_code = |value: Json<'_>| match analysis.site_of(value) {
         Some(site) => {
             site.text.as_str().contains("'''") || site.text.as_str().starts_with(['\'', '"'])

@@ -1,5 +1,5 @@
-//! The resolver of pipeline expressions. It finds a resource's expressions and references, gives each expression its
-//! type and each name its definition. Rules and editor features read these facts.
+//! The resolver of pipeline expressions. It finds a resource's expressions and references, and gives
+//! each expression its type and each name its definition. Rules and editor features read these facts.
 
 mod columns;
 mod datasets;

@@ -28,17 +28,16 @@ impl Factory {
             findings.extend(self.rules.check_links(resource, &self.index, &self.links));
         }
         self.files[file.index()].redaction.apply(&mut findings);
-        findings.iter_mut().for_each(Finding::shorten);
         let weigh = |finding: &mut Finding| {
             finding.severity = config.severity_in(path, finding.rule).min(finding.ceiling);
             finding.severity != Severity::Off
         };
         findings.retain_mut(weigh);
         let mut about_ignores = self.apply_written_ignores(&summaries, &mut findings);
-        about_ignores.iter_mut().for_each(Finding::shorten);
         about_ignores.retain_mut(weigh);
         findings.append(&mut about_ignores);
         findings.retain_mut(|finding| {
+            finding.shorten();
             subject::name_resource(finding, &summaries);
             config.ignores_of(finding, path).into_iter().map(&mut on_match).count() == 0
         });

@@ -158,7 +158,7 @@ impl Search<'_> {
         for (root, mut files) in trees {
             let tree = GitTree { files: self.files, root: &root, others: below(&root, &rest) };
             if tree.is_factory(&files) {
-                files.extend(tree.passed_over(&files));
+                files.extend(tree.unlisted_resources(&files));
                 scopes.push(Scope { context: tree.context(&files), root, files });
             } else {
                 unrelated.extend(files.into_iter().map(|(file, _)| file));

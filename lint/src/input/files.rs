@@ -5,8 +5,6 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use encoding_rs::Encoding;
-
 use crate::limits::{FILE_BYTES, RESOURCE_TEXT_BYTES};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +53,6 @@ pub enum ReadError {
 pub struct Decoded<'a> {
     /// Without a byte-order mark.
     pub text: Cow<'a, str>,
-    pub encoding: &'static Encoding,
     /// Whether some bytes were no valid text, and became U+FFFD.
     pub is_lossy: bool,
 }
@@ -68,8 +65,19 @@ pub fn read_text<'b>(
 ) -> Result<Decoded<'b>, ReadError> {
     buffer.clear();
     files.read(path, head, buffer)?;
-    let (text, encoding, is_lossy) = encoding_rs::UTF_8.decode(buffer);
-    Ok(Decoded { text, encoding, is_lossy: is_lossy && head.is_none() })
+    let (text, _, is_lossy) = encoding_rs::UTF_8.decode(buffer);
+    Ok(Decoded { text, is_lossy: is_lossy && head.is_none() })
+}
+
+/// Those of some paths that a [`Files::walk`] would find.
+pub fn candidates_below<'a>(
+    folder: &Path,
+    max_depth: Option<usize>,
+    paths: impl Iterator<Item = &'a PathBuf>,
+) -> Vec<PathBuf> {
+    let is_within = |rest: &Path| max_depth.is_none_or(|depth| rest.iter().count() <= depth);
+    let below = paths.filter(|path| path.strip_prefix(folder).is_ok_and(is_within));
+    below.filter(|path| is_candidate(path)).cloned().collect()
 }
 
 /// Whether a file of this name can be part of a factory.

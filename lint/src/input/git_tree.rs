@@ -50,7 +50,7 @@ impl GitTree<'_> {
 
     /// The resources that the search did not find, because Git ignores them or their folder is a
     /// link. The Studio commits its files whatever `.gitignore` says, which often lists `dataset`.
-    pub fn passed_over(&self, members: &[Member]) -> Vec<Member> {
+    pub fn unlisted_resources(&self, members: &[Member]) -> Vec<Member> {
         let kind_of =
             |name: OsString| Some((ResourceKind::of_folder(name.to_str()?)?, self.root.join(name)));
         let folders: Vec<_> =

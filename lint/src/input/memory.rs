@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::{Entry, Files, Listing, ReadError, is_candidate};
+use super::{Entry, Files, Listing, ReadError, candidates_below};
 
 /// Files that exist only in memory, for tests and for the examples of rules.
 #[derive(Clone, Debug, Default)]
@@ -15,10 +15,7 @@ impl Files for Memory {
     }
 
     fn walk(&self, folder: &Path, max_depth: Option<usize>) -> Listing {
-        let is_within =
-            |rest: &Path| max_depth.is_none_or(|depth| rest.components().count() <= depth);
-        let below = self.0.keys().filter(|file| file.strip_prefix(folder).is_ok_and(is_within));
-        Listing { files: below.filter(|file| is_candidate(file)).cloned().collect(), error: None }
+        Listing { files: candidates_below(folder, max_depth, self.0.keys()), error: None }
     }
 
     fn read(

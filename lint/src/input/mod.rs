@@ -13,7 +13,9 @@ use std::path::PathBuf;
 
 pub use discover::{DiscoveryError, Named, discover, discover_readable};
 pub use disk::{Disk, is_never_searched};
-pub use files::{Decoded, Entry, Files, Listing, ReadError, is_candidate, read_text};
+pub use files::{
+    Decoded, Entry, Files, Listing, ReadError, candidates_below, is_candidate, read_text,
+};
 pub use memory::Memory;
 
 use crate::model::{Context, Format};

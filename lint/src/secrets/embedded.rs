@@ -20,10 +20,17 @@ const WEBHOOKS: [&str; 3] =
 /// Rules out most strings before their place in the file is looked up.
 #[inline]
 pub(super) fn may_hold_any(string: &str) -> bool {
-    let has_sign = || memchr::memchr3(b'=', b':', b'>', string.as_bytes()).is_some();
+    let has_sign = || signs(string).next().is_some();
+    // All that `bearer_in_code` finds has the B of `Bearer`, and a login has a colon.
     let has_scheme =
         || string.starts_with('@') && memchr::memchr(b'B', string.as_bytes()).is_some();
     string.len() >= SHORTEST && (has_sign() || has_scheme() || is_token(string))
+}
+
+/// The offsets of the signs that may stand between a name and its secret.
+#[inline]
+fn signs(string: &str) -> impl Iterator<Item = usize> {
+    memchr::memchr3_iter(b'=', b':', b'>', string.as_bytes())
 }
 
 fn is_token(string: &str) -> bool {
@@ -36,7 +43,7 @@ pub(super) fn scan(text: Text<'_>, found: &mut Vec<Secret>) {
         found.push(Secret { span: text.span(), what: "token", is_certain: true });
     }
     let mut scanned = 0;
-    for at in memchr::memchr3_iter(b'=', b':', b'>', string.as_bytes()) {
+    for at in signs(string) {
         let candidate = match at < scanned {
             true => None,
             false if string[at..].starts_with("://") => in_url(string, at + 3),

@@ -24,7 +24,7 @@ impl Address {
 
     /// From a dataset's `typeProperties`.
     pub fn read(settings: Json<'_>) -> Self {
-        let label = |json| unwrap_expression(json).name().map(OwnedName::from);
+        let written = |json| unwrap_expression(json).name().map(OwnedName::from);
         let location = settings.get("location");
         let container = match location.get("type") {
             kind if kind.is("AzureBlobStorageLocation") => location.get("container"),
@@ -32,9 +32,9 @@ impl Address {
             _ => location.absent(),
         };
         Self {
-            container: label(container),
-            schema: label(settings.get("schema")),
-            table: label(settings.get("table").present().unwrap_or(settings.get("tableName"))),
+            container: written(container),
+            schema: written(settings.get("schema")),
+            table: written(settings.get("table").present().unwrap_or(settings.get("tableName"))),
         }
     }
 }

@@ -1,7 +1,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use adflint_lint::input::{Entry, Files, Listing, ReadError, is_candidate, read_text};
+use adflint_lint::input::{Entry, Files, Listing, ReadError, candidates_below, read_text};
 use adflint_lint::limits::FILE_BYTES;
 use ropey::Rope;
 use rustc_hash::FxHashMap;
@@ -33,10 +33,8 @@ impl Files for Overlay {
     }
 
     fn walk(&self, folder: &Path, max_depth: Option<usize>) -> Listing {
-        let is_within = |rest: &Path| max_depth.is_none_or(|depth| rest.iter().count() <= depth);
-        let open = self.buffers.keys().filter(|it| it.strip_prefix(folder).is_ok_and(is_within));
         let mut found = self.saved.walk(folder, max_depth);
-        found.files.extend(open.filter(|path| is_candidate(path)).cloned());
+        found.files.extend(candidates_below(folder, max_depth, self.buffers.keys()));
         found
     }
 

@@ -116,11 +116,9 @@ fn varies(
 }
 
 fn is_random(site: &Site<'_>) -> bool {
-    let mut found = false;
-    site.template.visit(|expr| {
-        found |= [Builtin::Guid, Builtin::Rand].into_iter().any(|it| expr.as_call_of(it).is_some());
-    });
-    found
+    site.template.any(|expr| {
+        [Builtin::Guid, Builtin::Rand].into_iter().any(|it| expr.as_call_of(it).is_some())
+    })
 }
 
 fn in_parallel_branches(

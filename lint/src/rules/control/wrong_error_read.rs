@@ -2,7 +2,7 @@ use crate::analysis::{Access, Analysis, Site, Use};
 use crate::finding::Severity;
 use crate::model::Outcomes;
 use crate::rules::{Check, PIPELINES, Report, Rule};
-use crate::syntax::expression::ExprKind;
+use crate::syntax::expression::{Expr, ExprKind};
 
 pub(super) const RULE: Rule = Rule {
     name: "wrong-error-read",
@@ -70,15 +70,12 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
 
 /// Whether a member of the error is read with nothing to allow for there being none.
 fn needs_error(site: &Site<'_>, used: &Use<'_>) -> bool {
-    let mut found = false;
-    site.template.visit(|expr| {
-        if let ExprKind::Select { receiver, optional: false, .. } = expr.kind
-            && let ExprKind::Select { receiver: call, .. } = receiver.kind
-        {
-            found |= matches!(call.kind, ExprKind::Call(_)) && call.span.covers(used.name.span);
-        }
-    });
-    found && !used.is_guarded
+    let reads_member = |expr: &Expr<'_>| {
+        let ExprKind::Select { receiver, optional: false, .. } = expr.kind else { return false };
+        let ExprKind::Select { receiver: call, .. } = receiver.kind else { return false };
+        matches!(call.kind, ExprKind::Call(_)) && call.span.covers(used.name.span)
+    };
+    !used.is_guarded && site.template.any(reads_member)
 }
 
 #[cfg(test)]

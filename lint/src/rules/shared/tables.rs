@@ -136,8 +136,8 @@ pub fn destination<'a>(constants: &Constants<'_, 'a>, copy: &Activity<'a>) -> Op
         let reference =
             analysis.references_of(copy).iter().find(|it| it.json.id() == output.id())?;
         let address = &analysis.target_of(reference)?.offer.address;
-        let part = |label: &'a Option<OwnedName>| {
-            Some(fill(constants, label.as_ref()?, reference.arguments())?.0)
+        let part = |setting: &'a Option<OwnedName>| {
+            Some(fill(constants, setting.as_ref()?, reference.arguments())?.0)
         };
         (part(&address.schema), part(&address.table)?)
     };

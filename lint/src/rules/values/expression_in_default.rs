@@ -32,10 +32,8 @@ fn check(analysis: &Analysis<'_>, report: &mut Report) {
         return;
     }
     // The Studio copies defaults into each new call, where they are evaluated, and some rely on that.
-    let mut are_for_callers = analysis.resource.kind != ResourceKind::Pipeline;
-    with_code
-        .iter()
-        .for_each(|(.., template)| template.visit(|expr| are_for_callers |= reads_caller(expr)));
+    let are_for_callers = analysis.resource.kind != ResourceKind::Pipeline
+        || with_code.iter().any(|(.., template)| template.any(reads_caller));
     let read: FxHashSet<_> =
         analysis.uses.iter().filter_map(|it| it.position_of(Symbol::Parameter)).collect();
     for (position, text, _) in with_code {

@@ -88,6 +88,13 @@ impl<'a> Template<'a> {
     pub fn visit(&self, mut visitor: impl FnMut(&'a Expr<'a>)) {
         self.roots().for_each(|root| root.visit(&mut visitor));
     }
+
+    /// Whether any expression in it, at any depth, passes the test.
+    pub fn any(&self, test: impl Fn(&'a Expr<'a>) -> bool) -> bool {
+        let mut found = false;
+        self.visit(|expr| found = found || test(expr));
+        found
+    }
 }
 
 impl<'a> Expr<'a> {

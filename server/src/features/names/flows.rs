@@ -5,7 +5,7 @@ use adflint_lint::summary::{Found, Index};
 use adflint_lint::text::{Location, Name};
 use adflint_schemas::flow_functions::Verb;
 
-use super::occurrences::{name_of, owner_at, written};
+use super::occurrences::{owner_at, written};
 use super::{Kind, Occurrence, Role};
 
 /// What a name stands for: its kind, the resource that declares it, and the name there.
@@ -40,7 +40,7 @@ pub fn in_script<'a>(
         if let Callee::Library(file, function) = fact.callee
             && let Some(library) = owner_at(index, Location { file, span: function.name.span })
         {
-            add(fact.call.name, Role::Read, (Kind::Function, library, name_of(&function.name)));
+            add(fact.call.name, Role::Read, (Kind::Function, library, function.name.as_name()));
         }
     }
     for step in &flow.steps {
@@ -54,7 +54,7 @@ pub fn in_script<'a>(
             );
         }
         if let (Some(name), Some((flowlet, _))) = (step.composition(), flow.flowlet_of(step.id)) {
-            add(name, Role::Read, (Kind::Resource, flowlet, name_of(&flowlet.offer.name)));
+            add(name, Role::Read, (Kind::Resource, flowlet, flowlet.offer.name.as_name()));
         }
     }
     for local in &flow.locals {
@@ -78,7 +78,7 @@ pub fn in_script<'a>(
 fn branch<'a>(flow: &Flow<'a>, own: Found<'a>, stream: StreamId) -> Meaning<'a> {
     let (step, name) = (flow[stream].step, flow[stream].branch.unwrap_or_default());
     let output = flow.flowlet_of(step).and_then(|(flowlet, offer)| {
-        Some((Kind::Step, flowlet, name_of(&offer.output(name.text)?.name)))
+        Some((Kind::Step, flowlet, offer.output(name.text)?.name.as_name()))
     });
     output.unwrap_or((Kind::Branch(step), own, name))
 }

@@ -33,10 +33,6 @@ pub fn owner_at(index: &Index, at: Location) -> Option<Found<'_>> {
     index.in_file(at.file).find(|it| it.summary.span.covers(at.span))
 }
 
-pub fn name_of(label: &OwnedName) -> Name<'_> {
-    Name { text: &label.text, span: label.span }
-}
-
 fn declaration(kind: Kind, owner: Found<'_>, name: Name<'_>) -> Occurrence {
     written(owner.at(name.span), Role::Declaration, kind, owner, name)
 }
@@ -56,7 +52,7 @@ fn content_of<'a>(index: &'a Index, resource: Found<'a>) -> Found<'a> {
 
 fn resource_named(index: &Index, at: Location, role: Role, resource: Found<'_>) -> Occurrence {
     let resource = content_of(index, resource);
-    written(at, role, Kind::Resource, resource, name_of(&resource.offer.name))
+    written(at, role, Kind::Resource, resource, resource.offer.name.as_name())
 }
 
 /// With `wanted`, most occurrences of other entities are left out, which makes a search quick.
@@ -67,14 +63,14 @@ pub fn in_summary(
     found: &mut Vec<Occurrence>,
 ) {
     let Found { offer, summary, .. } = resource;
-    let is_wanted = |label: &&OwnedName| wanted.is_none_or(|entity| label.is(&entity.name));
+    let is_wanted = |name: &&OwnedName| wanted.is_none_or(|entity| name.is(&entity.name));
     if !offer.name.span.is_empty() && is_wanted(&&offer.name) {
         found.push(resource_named(index, resource.location(), Role::Declaration, resource));
     }
     let parameters = offer.parameters.iter().map(|it| (Kind::Parameter, &it.name));
     let keys = offer.returns.iter().map(|it| (Kind::ReturnKey, &it.name));
     let declared = parameters.chain(keys).filter(|(_, name)| is_wanted(name));
-    found.extend(declared.map(|(kind, name)| declaration(kind, resource, name_of(name))));
+    found.extend(declared.map(|(kind, name)| declaration(kind, resource, name.as_name())));
     let may_be_wanted = |call: &&Call| {
         let mut names = call.name.iter().chain(call.arguments.iter().map(|it| &it.name));
         index.context.platform == Platform::Fabric || names.any(|name| is_wanted(&name))
@@ -90,12 +86,12 @@ pub fn in_summary(
             found.push(resource_named(index, resource.at(name.span), role, target));
         }
         let arguments = call.arguments.iter().map(|it| &it.name).filter(is_wanted);
-        found.extend(arguments.filter_map(|it| argument(resource, name_of(it), target)));
+        found.extend(arguments.filter_map(|it| argument(resource, it.as_name(), target)));
     }
 }
 
 fn argument(caller: Found<'_>, name: Name<'_>, callee: Found<'_>) -> Option<Occurrence> {
-    let declared = name_of(&callee.offer.parameters.named(name.text)?.name);
+    let declared = callee.offer.parameters.named(name.text)?.name.as_name();
     Some(written(caller.at(name.span), Role::Write, Kind::Parameter, callee, declared))
 }
 

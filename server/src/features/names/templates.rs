@@ -7,7 +7,7 @@ use adflint_lint::syntax::expression::{ExprKind, parse_bracketed};
 use adflint_lint::syntax::json::Json;
 use adflint_lint::text::{Name, Span};
 
-use super::occurrences::{name_of, written};
+use super::occurrences::written;
 use super::{Kind, Occurrence, Role};
 use crate::features::View;
 
@@ -19,7 +19,7 @@ pub fn dependencies(analysis: &Analysis<'_>, resource: Found<'_>, found: &mut Ve
     let dependency = |json| {
         let (kind, name) = named_by(analysis, json)?;
         let target = analysis.neighbours.find(kind, name.text)?;
-        let declared = name_of(&target.offer.name);
+        let declared = target.offer.name.as_name();
         let plain = written(resource.at(name.span), Role::Read, Kind::Resource, target, declared);
         Some(Occurrence { spelling: Spelling::Quoted, ..plain })
     };
