@@ -2,7 +2,7 @@
 """Run adflint on a large factory, so that `maturin build --pgo` learns which code is hot.
 
 The factory is grown from `examples/factory`. Most of a real factory's text is column mappings,
-column lists, SQL and calls of logging procedures, so the copies are given plenty of those.
+column lists, SQL, and calls of procedures and other pipelines, so the copies are given plenty of those.
 """
 
 import json
@@ -17,16 +17,17 @@ from typing import Any
 Json = dict[str, Any]
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
-COPIES = 150
+COPIES = {"pipeline": 300, "dataset": 100, "dataflow": 150}
 WORDS = ["Order", "Customer", "Id", "Key", "Date", "Amount", "Name", "Code", "Status", "Region"]
 TYPES = [("String", "nvarchar"), ("Int32", "int"), ("DateTime", "datetime"), ("Decimal", "decimal")]
+SEPARATORS = [",\r\n\t", ", ", "\n\t\t,", ",\n        "]
 JOBS = ["check", "check --format json", "check pipeline/LoadTables.json", "graph", "lineage"]
 
 chance = random.Random(0)
 
 
 def columns() -> list[Json]:
-    names = {"".join(chance.sample(WORDS, 3)) for _ in range(chance.choice([4, 15, 60]))}
+    names = {"".join(chance.sample(WORDS, 3)) for _ in range(chance.choice([4, 15, 40, 120]))}
     types = chance.choices(TYPES, weights=[5, 2, 2, 1], k=len(names))
     return [
         {"name": name, "type": kind, "physicalType": physical}
@@ -36,23 +37,28 @@ def columns() -> list[Json]:
 
 
 def query(names: list[str]) -> str:
-    forms = [
-        "o.{0}",
-        "c.[{0}]",
-        "{0}",
-        "CAST(o.{0} AS varchar(50)) AS {0}",
-        "CASE WHEN c.{0} = 'none' THEN NULL ELSE c.{0} END AS {0}",
-    ]
-    items = [chance.choices(forms, weights=[6, 3, 3, 2, 1])[0].format(name) for name in names]
+    forms = {
+        "{0}": 12,
+        "o.{0}": 4,
+        "c.[{0}]": 2,
+        "[{0}]": 2,
+        "o.Old{0} as {0}": 2,
+        "CAST(o.{0} AS varchar(50)) AS {0}": 1,
+        "coalesce(trim({0}), '') {0}": 1,
+        "sum({0} * 100) / 2 AS {0}": 0.5,
+        "CASE WHEN c.{0} IN ('a', 'b') THEN NULL ELSE c.{0} END AS {0}": 0.5,
+    }
+    items = [chance.choices(list(forms), list(forms.values()))[0].format(name) for name in names]
     return (
-        "SELECT " + ",\r\n\t".join(items) + "\r\nFROM sales.Orders o -- the open ones\r\n"
-        "LEFT JOIN sales.Customers AS c ON c.Id = o.CustomerId\r\n"
+        "SELECT " + chance.choice(SEPARATORS).join(items) + "\r\nFROM sales.Orders o -- open ones"
+        "\r\nLEFT JOIN sales.Customers AS c ON c.Id = o.CustomerKey\r\n"
         "WHERE o.Closed IS NULL AND o.Amount > 0"
+        + chance.choice(["", " and o.Day >= '2024-01-01'", "\nGROUP BY o.Id, c.Name"])
     )
 
 
 def script(names: list[str]) -> str:
-    changes = ",\n    ".join(f"t.[{name}] = s.[{name}]" for name in names)
+    changes = ",\n    ".join(f"t.[{name}] = s.[{name}]" for name in names[:10])
     return (
         f"DELETE FROM stage.Orders WHERE Id IS NULL;\nINSERT INTO stage.Orders ({', '.join(names)})"
         f"\n{query(names)};\nUPDATE t SET {changes}\nFROM mart.Orders t\n"
@@ -70,13 +76,15 @@ def activity(name: str, kind: str, after: str, outcome: str, settings: Json) -> 
         "type": "LinkedServiceReference",
         "parameters": {"database": "control"},
     }
+    policy = {"timeout": "0.12:00:00", "retry": 0, "secureOutput": False, "secureInput": False}
+    is_sql = kind in ["Script", "SqlServerStoredProcedure"]
     return {
         "name": name,
         "type": kind,
         "dependsOn": [{"activity": after, "dependencyConditions": [outcome]}] if after else [],
         "userProperties": [],
         "typeProperties": settings,
-    } | ({} if kind == "IfCondition" else {"linkedServiceName": database})
+    } | ({"policy": policy, "linkedServiceName": database} if is_sql else {})
 
 
 def log(name: str, after: str, outcome: str) -> Json:
@@ -94,17 +102,34 @@ def log(name: str, after: str, outcome: str) -> Json:
     return activity(name, "SqlServerStoredProcedure", after, outcome, settings)
 
 
+def call(name: str, after: str) -> Json:
+    settings = {
+        "pipeline": {"referenceName": "ImportFile", "type": "PipelineReference"},
+        "waitOnCompletion": True,
+        "parameters": {"fileName": chance.choice([name, expression("@variables('Day')")])},
+    }
+    return activity(name, "ExecutePipeline", after, "Succeeded", settings)
+
+
 def logged_script() -> list[Json]:
-    scripts = [{"type": "Query", "text": script([it["name"] for it in columns()])}]
+    text = script([it["name"] for it in columns()])
+    dated = expression(text + " AND s.Day = '@{variables('Day')}'")
+    scripts = [{"type": "Query", "text": chance.choice([text, text, dated])}]
+    day = {"variableName": "Day", "value": expression("@substring(addDays(utcNow(), -1), 0, 10)")}
     branch = {
         "expression": expression("@greater(activity('Merge').output.recordsAffected, 0)"),
         "ifTrueActivities": [log("Log rows", "", "")],
     }
-    return [
-        activity("Merge", "Script", "", "", {"scripts": scripts}),
+    activities = [
+        activity("Set day", "SetVariable", "", "", day),
+        activity("Merge", "Script", "Set day", "Succeeded", {"scripts": scripts}),
         activity("Any rows", "IfCondition", "Merge", "Succeeded", branch),
         log("Log failure", "Merge", "Failed"),
+        call("Run_first", "Any rows"),
+        call("Run_second", "Run_first"),
     ]
+    # The Studio keeps activities in the order in which they were drawn.
+    return chance.choice([activities, chance.sample(activities, len(activities))])
 
 
 def objects(value: Any) -> Iterator[Json]:
@@ -121,6 +146,7 @@ def grow(resource: Json, folder: str) -> None:
         resource["properties"]["schema"] = columns()
     if folder == "pipeline":
         resource["properties"]["activities"] += logged_script()
+        resource["properties"].setdefault("variables", {})["Day"] = {"type": "String"}
     for copy in [it for it in objects(resource) if it.get("type") == "Copy"]:
         settings, mapped = copy["typeProperties"], columns()
         if settings["source"]["type"] == "AzureSqlSource":
@@ -135,9 +161,9 @@ def grow(resource: Json, folder: str) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         factory = Path(shutil.copytree(EXAMPLES / "factory", Path(scratch, "factory")))
-        for folder in ["pipeline", "dataset", "dataflow"]:
+        for folder, copies in COPIES.items():
             for file in sorted((factory / folder).iterdir()):
-                for number in range(COPIES):
+                for number in range(copies):
                     resource = json.loads(file.read_text(encoding="utf-8"))
                     resource["name"] += str(number)
                     grow(resource, folder)

@@ -118,15 +118,21 @@ fn constraint(
     )
 }
 
+/// `by_type` gives the types whose names have one length. The empty name stands for all types.
 fn index_function(index: &Index) -> String {
-    let arm = |((rule, subject), by_type): (&(String, String), &BTreeMap<String, Vec<usize>>)| {
-        let rows: Vec<_> =
-            by_type.iter().map(|(name, it)| format!("({name:?}, &{it:?})")).collect();
-        format!("(RuleName::{rule}, Subject::{subject}) => &[{}],\n", rows.join(", "))
-    };
+    let mut arms = BTreeMap::<_, Vec<_>>::new();
+    for ((rule, subject), by_type) in index {
+        for (name, positions) in by_type {
+            let rows = arms.entry((rule, subject, name.len())).or_default();
+            rows.push(format!("({name:?}, &{positions:?})"));
+        }
+    }
+    let arms = arms.iter().map(|((rule, subject, length), rows)| {
+        format!("(RuleName::{rule}, Subject::{subject}, {length}) => &[{}],\n", rows.join(", "))
+    });
     format!(
-        "fn by_type(rule: RuleName, subject: Subject) -> &'static [(&'static str, &'static [u16])] {{\n\
-         match (rule, subject) {{\n{}_ => &[],\n}}\n}}\n",
-        index.iter().map(arm).collect::<String>()
+        "fn by_type(rule: RuleName, subject: Subject, length: usize) -> &'static [(&'static str, &'static [u16])] {{\n\
+         match (rule, subject, length) {{\n{}_ => &[],\n}}\n}}\n",
+        arms.collect::<String>()
     )
 }

@@ -154,10 +154,14 @@ pub enum Piece {
 include!(concat!(env!("OUT_DIR"), "/constraints.rs"));
 
 /// The constraints of one rule on a subject of one type, as positions in [`CONSTRAINTS`].
+#[inline]
 pub fn select(rule: RuleName, subject: Subject, type_name: &str) -> impl Iterator<Item = usize> {
-    let rows = by_type(rule, subject).iter();
-    let rows = rows.filter(move |(name, _)| name.is_empty() || same_word(name, type_name));
-    rows.flat_map(|(_, positions)| *positions).map(|it| usize::from(*it))
+    let on = |wanted: &str| {
+        let mut rows = by_type(rule, subject, wanted.len()).iter();
+        rows.find(|(name, _)| same_word(name, wanted)).map_or(&[][..], |row| row.1)
+    };
+    let on_type = if type_name.is_empty() { &[] } else { on(type_name) };
+    on("").iter().chain(on_type).map(|it| usize::from(*it))
 }
 
 /// The constraints whose findings point at the setting `key` of a subject of one type.

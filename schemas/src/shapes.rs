@@ -12,7 +12,11 @@ pub struct ObjectSchema {
     pub variants: &'static [Variant],
     pub platforms: Platforms,
     required: RequiredByPlatform,
+    /// For each [`bucket`], the position of its first setting, from which a search can start.
+    starts: [u8; BUCKETS],
 }
+
+const BUCKETS: usize = 32;
 
 type RequiredByPlatform = [Option<&'static Fragment>; Platform::ALL.len()];
 
@@ -93,7 +97,8 @@ impl ObjectSchema {
     #[inline]
     pub fn setting(&self, key: &str) -> Option<&'static Property> {
         let sketch = sketch(key);
-        self.settings.iter().find(|it| it.sketch == sketch && same_word(it.key, key))
+        let rest = self.settings.get(self.starts[bucket(sketch)].into()..)?;
+        rest.iter().find(|it| it.sketch == sketch && same_word(it.key, key))
     }
 
     #[inline]
@@ -162,6 +167,11 @@ const fn sketch(word: &str) -> u32 {
     }
 }
 
+#[inline]
+const fn bucket(sketch: u32) -> usize {
+    (sketch.wrapping_mul(0x9e37_79b1) >> 24) as usize % BUCKETS
+}
+
 const fn object(
     name: &'static str,
     settings: &'static [Property],
@@ -170,7 +180,13 @@ const fn object(
     on: u8,
     required: RequiredByPlatform,
 ) -> ObjectSchema {
-    ObjectSchema { name, settings, tag, variants, platforms: Platforms(on), required }
+    assert!(settings.len() <= u8::MAX as usize);
+    let (mut starts, mut position) = ([u8::MAX; BUCKETS], settings.len());
+    while position > 0 {
+        position -= 1;
+        starts[bucket(settings[position].sketch)] = position as u8;
+    }
+    ObjectSchema { name, settings, tag, variants, platforms: Platforms(on), required, starts }
 }
 
 /// Every object schema, named after its entry in `$defs`.

@@ -1,13 +1,14 @@
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::ptr;
 
-use adflint_rules::{FileFindings, Finding};
+use adflint_rules::{FileFindings, Finding, Linter};
 use adflint_semantic::deployment::Deployment;
 use adflint_semantic::files::{FileSystem, read_text};
 use adflint_semantic::secrets;
 use adflint_syntax::edit::escape;
-use adflint_syntax::text::{LineColumn, Lines, Span};
+use adflint_syntax::text::{FileId, LineColumn, Lines, Span};
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -72,8 +73,8 @@ pub fn locate(
             }
         }
     }
-    let overridden = match detail {
-        Detail::Excerpts => secret_overrides(&files, source),
+    let known = match detail {
+        Detail::Excerpts => known_secrets(&files, source),
         _ => FxHashMap::default(),
     };
     // Grouped, so that each file is read once.
@@ -87,7 +88,7 @@ pub fn locate(
             source,
             path,
             group.iter().map(|it| it.1),
-            overridden.get(path).map_or(&[], Vec::as_slice),
+            known.get(path.as_os_str()).unwrap_or(&KnownSecrets::default()),
             base,
             detail,
         ))
@@ -105,29 +106,45 @@ pub fn locate(
     findings.filter_map(diagnostic).collect()
 }
 
-/// The values that each override file gives to secret parameters, in the spellings that they may have
-/// there. Such a parameter can have any name, so the file alone does not show which they are.
-fn secret_overrides<'a>(
+/// What the check has learnt of one file's secrets.
+#[derive(Default)]
+struct KnownSecrets<'a> {
+    /// The linter that has searched the file, which spares doing so again.
+    searched: Option<(&'a Linter, FileId)>,
+    /// The values that an override file gives to secret parameters, in the spellings that they may
+    /// have there. Such a parameter can have any name, so the file alone does not show which they are.
+    overrides: Vec<String>,
+}
+
+fn known_secrets<'a>(
     files: &[FileFindings<'a>],
     source: &dyn FileSystem,
-) -> FxHashMap<&'a Path, Vec<String>> {
-    let (mut seen, mut found) = (FxHashSet::default(), FxHashMap::<_, Vec<_>>::default());
+) -> FxHashMap<&'a OsStr, KnownSecrets<'a>> {
+    let with_findings = files.iter().filter(|it| !it.findings.is_empty());
+    let mut known: FxHashMap<_, _> =
+        with_findings.map(|it| (it.path.as_os_str(), KnownSecrets::default())).collect();
+    let mut seen = FxHashSet::default();
     for linter in files.iter().map(|it| it.factory).filter(|it| seen.insert(ptr::from_ref(*it))) {
+        for file in linter.file_ids() {
+            if let Some(known) = known.get_mut(linter.path(file).as_os_str()) {
+                known.searched = Some((linter, file));
+            }
+        }
         let deployment = Deployment::to_check(linter, source, linter.deployment_options());
         for (file, text) in deployment.iter().flat_map(Deployment::secret_texts) {
             let doubled = |quote: &str| text.replace(quote, &quote.repeat(2));
             let spellings = [text.into(), escape(text), doubled("\""), doubled("'")];
-            found.entry(linter.path(file)).or_default().extend(spellings);
+            known.entry(linter.path(file).as_os_str()).or_default().overrides.extend(spellings);
         }
     }
-    found
+    known
 }
 
 fn places_in(
     source: &dyn FileSystem,
     path: &Path,
     spans: impl Iterator<Item = Span> + Clone,
-    known_secrets: &[String],
+    known: &KnownSecrets<'_>,
     base: &Path,
     detail: Detail,
 ) -> Vec<Place> {
@@ -144,7 +161,8 @@ fn places_in(
     let shown = (detail == Detail::Excerpts).then(|| {
         let numbers = BTreeSet::from_iter(spans.clone().map(|span| lines.index_of(span.start)));
         let ranges = numbers.into_iter().filter_map(|it| Some(lines.span(it)?.range()));
-        secrets::mask_lines(&text, known_secrets, ranges)
+        let found = known.searched.and_then(|(linter, file)| linter.secrets_in(file, &text));
+        secrets::mask_lines(&text, found, &known.overrides, ranges)
     });
     let place = |span: Span| Place {
         file: name.clone(),

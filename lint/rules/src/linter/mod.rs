@@ -16,6 +16,7 @@ use adflint_semantic::catalog::{Catalog, Catalogs};
 use adflint_semantic::deployment;
 use adflint_semantic::factory::{Factory, Staleness};
 use adflint_semantic::files::{FileSystem, Named, SourceRoot};
+use adflint_semantic::secrets::Secret;
 use adflint_syntax::text::FileId;
 pub use inline::InlineSuppression;
 pub(crate) use rule_set::RuleSet;
@@ -122,6 +123,12 @@ impl Linter {
     /// The findings of a file's own analysis, before cross-file rules, severities and ignores.
     pub(crate) fn raw_findings(&self, file: FileId) -> &[Finding] {
         self.visitor.file(file).map_or(&[], |it| &it.findings)
+    }
+
+    /// The secrets that the analysis found in a sound file, unless `text` is no longer its text.
+    pub fn secrets_in(&self, file: FileId, text: &str) -> Option<&[Secret]> {
+        let secrets = self.visitor.file(file)?.secrets.as_deref()?;
+        self.text_hash(file)?.matches(text).then_some(secrets)
     }
 
     /// See [`Factory::set_catalog`].

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use adflint_semantic::factory::{ParsedFile, Visitor};
 use adflint_semantic::index::Summary;
+use adflint_semantic::model::FileFormat;
 use adflint_semantic::pipeline::Analysis;
+use adflint_semantic::secrets::Secret;
 use adflint_syntax::text::FileId;
 use rustc_hash::FxHashSet;
 
@@ -29,6 +31,8 @@ pub(super) struct LintedFile {
     /// Whether the file could not be read. Its only finding then says so.
     pub is_unread: bool,
     pub redaction: Redaction,
+    /// Where the secrets are, if the file is sound JSON of the Studio's.
+    pub secrets: Option<Box<[Secret]>>,
     pub ignores: Vec<InlineSuppression>,
 }
 
@@ -56,7 +60,10 @@ impl Visitor for RuleVisitor {
         }
         let mut findings = self.rules.check_file(file);
         findings.iter_mut().for_each(|it| location::name_declaration(it, file.document));
-        LintedFile { findings, redaction: Redaction::of(file), ..LintedFile::default() }
+        let is_sound = matches!(file.document.format, FileFormat::Studio(_))
+            && file.document.tree.errors().is_empty();
+        let secrets = is_sound.then(|| file.secrets().into());
+        LintedFile { findings, redaction: Redaction::of(file), secrets, ..LintedFile::default() }
     }
 
     fn visit_resource(&self, analysis: &Analysis<'_>, summary: &Summary, output: &mut LintedFile) {

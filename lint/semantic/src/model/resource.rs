@@ -87,13 +87,10 @@ impl fmt::Display for Resource<'_> {
 /// The string inside `{"type": "Expression", "value": …}`. Any other value stays as it is.
 #[inline]
 pub fn unwrap_expression(json: Json<'_>) -> Json<'_> {
-    if json.is_object() { unwrap_object(json) } else { json }
+    if json.is_expression_object() { unwrap_object(json) } else { json }
 }
 
 #[inline(never)]
 fn unwrap_object(json: Json<'_>) -> Json<'_> {
-    if !json.has("type", "Expression") {
-        return json;
-    }
     json.get("value").present().or_else(|| json.get("content").present()).unwrap_or(json)
 }

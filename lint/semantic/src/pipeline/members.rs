@@ -76,7 +76,7 @@ impl<'a> Analysis<'a> {
     }
 
     fn field(&self, record: &Record, from: Type, name: &str) -> Lookup {
-        match record.fields().find(|field| field.name.eq_ignore_ascii_case(name)) {
+        match record.fields().find(|field| same_name(field.name, name)) {
             Some(field) if self.provides(field, from) => {
                 Lookup::Field(self.type_of_field(field, from))
             }

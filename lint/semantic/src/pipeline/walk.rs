@@ -3,7 +3,7 @@
 use adflint_schemas::{Platform, is_among};
 use adflint_syntax::expression::{holds_code, parse};
 use adflint_syntax::json::{Json, JsonKind, Member};
-use adflint_syntax::text::{Span, Text, contains_byte};
+use adflint_syntax::text::{Span, Text};
 use bumpalo::Bump;
 
 use super::{ExprContext, ExprSite, Reference, SiteId, Type, references};
@@ -134,7 +134,7 @@ impl<'a> Walk<'a> {
     fn definition(&mut self, properties: Json<'a>) {
         for Member { key, value } in properties.members() {
             let lists_columns = key.is("schema") || key.is("structure");
-            let is_data = lists_columns && !value.has("type", "Expression");
+            let is_data = lists_columns && !value.is_expression_object();
             if !is_data && !DESCRIPTIVE.iter().any(|it| key.is(it)) {
                 self.value(key.text, value, properties);
             }
@@ -212,12 +212,12 @@ impl<'a> Walk<'a> {
     }
 
     fn string(&mut self, string: Json<'a>, key: &str, object: Json<'a>) {
-        if string.as_str().is_none_or(|it| !contains_byte(it, b"@(")) {
+        if !string.contains_byte(b"@(") {
             return;
         }
         let (Some(context), Some(text)) = (self.context, string.text()) else { return };
         let is_content = key.eq_ignore_ascii_case("value") || key.eq_ignore_ascii_case("content");
-        let is_wrapped = is_content && object.has("type", "Expression");
+        let is_wrapped = is_content && object.is_expression_object();
         if !holds_code(text.as_str()) {
             self.plain_texts.extend((is_wrapped || text.as_str().contains('@')).then_some(text));
             return;

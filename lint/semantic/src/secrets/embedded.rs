@@ -15,10 +15,10 @@ const SIGNS: [u8; 3] = *b"=:>";
 
 /// A cheap prefilter that rejects most strings before their spans are computed.
 #[inline(always)]
-pub(super) fn may_hold_any(string: &str) -> bool {
+pub(super) fn may_hold_any(string: &[u8]) -> bool {
     let has_sign = || contains_byte(string, &SIGNS);
     // `Bearer` and `Basic` have a B, and a login has a colon.
-    let has_scheme = || string.starts_with('@') && contains_byte(string, b"B");
+    let has_scheme = || string.starts_with(b"@") && contains_byte(string, b"B");
     string.len() >= MIN_BYTES && (has_sign() || has_scheme() || shapes::may_be_one(string))
 }
 
@@ -32,7 +32,8 @@ pub(super) fn scan(text: Text<'_>, language: Language, found: &mut Vec<Secret>) 
     shapes::scan(text, language, found);
     Scanner::new(text, language).run(signs(text.as_str()), found);
     match language {
-        Language::Plain if memmem::find(text.as_str().as_bytes(), b"@{").is_none() => {}
+        Language::Plain if !contains_byte(text.as_str(), b"@") || !text.as_str().contains("@{") => {
+        }
         Language::Plain | Language::Expression => expression::credentials(text, found),
         Language::Code | Language::Broken => {
             let signs = memchr2_iter(b',', b'<', text.as_str().as_bytes());

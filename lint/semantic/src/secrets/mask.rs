@@ -22,18 +22,19 @@ const MIN_COPY_BYTES: usize = 4;
 /// The text of a JSON or source file with each byte of each secret replaced, so that all offsets
 /// and lines stay as they are.
 pub fn mask(source: &str) -> String {
-    mask_lines(source, &[], std::iter::once(0..source.len()))
+    mask_lines(source, None, &[], std::iter::once(0..source.len()))
 }
 
-/// As [`mask`], where only these lines of the text will be shown. `known` has texts that another
-/// file shows to be secret.
+/// As [`mask`], where only these lines of the text will be shown. `found` is what [`find`] gave for
+/// the same text, if that is sound JSON. `known` has texts that another file shows to be secret.
 pub fn mask_lines(
     source: &str,
+    found: Option<&[Secret]>,
     known: &[String],
     lines: impl IntoIterator<Item = Range<usize>>,
 ) -> String {
     let mut masked = String::with_capacity(source.len());
-    for Secret { span, .. } in hidden_with(source, known, lines) {
+    for Secret { span, .. } in hidden_with(source, found, known, lines) {
         masked.push_str(&source[masked.len()..span.range().start]);
         let star = |byte: u8| if matches!(byte, b'\n' | b'\r') { char::from(byte) } else { '*' };
         masked.extend(source[span.range()].bytes().map(star));
@@ -44,18 +45,21 @@ pub fn mask_lines(
 
 /// All that must be hidden if these pieces of a file are shown, in order and without overlaps.
 pub fn hidden(source: &str, lines: impl IntoIterator<Item = Range<usize>>) -> Vec<Secret> {
-    hidden_with(source, &[], lines)
+    hidden_with(source, None, &[], lines)
 }
 
 fn hidden_with(
     source: &str,
+    found: Option<&[Secret]>,
     known: &[String],
     lines: impl IntoIterator<Item = Range<usize>>,
 ) -> Vec<Secret> {
-    let tree = Tree::parse(source, Dialect::Strict);
-    let mut secrets = find(tree.root());
+    let (mut secrets, is_sound) = found.map(|it| (it.to_vec(), true)).unwrap_or_else(|| {
+        let tree = Tree::parse(source, Dialect::Strict);
+        (find(tree.root()), tree.errors().is_empty())
+    });
     let mut hidden: Vec<_> = secrets.iter().map(|it| it.span.range()).collect();
-    if !tree.errors().is_empty() {
+    if !is_sound {
         let in_code = find_in_code(source);
         hidden = in_broken_file(source, hidden, in_code.clone());
         secrets.extend(in_code);

@@ -18,7 +18,7 @@ mod words;
 
 use adflint_schemas::is_among;
 use adflint_syntax::expression::{holds_code, parse};
-use adflint_syntax::json::{Json, JsonKind};
+use adflint_syntax::json::{Json, TextRole};
 use adflint_syntax::text::{JoinedText, Span, Text, contains_any};
 use bumpalo::Bump;
 use defaults::Read;
@@ -64,25 +64,25 @@ const RENDERED: [&str; 3] = ["text/html", "application/javascript", "image/png"]
 /// The secrets of a JSON file, in its order.
 pub fn find(json: Json<'_>) -> Vec<Secret> {
     let (mut found, mut reads) = (Vec::new(), Vec::new());
-    let mut nodes = json.descendants();
-    while let Some(node) = nodes.next() {
-        match node.kind() {
-            JsonKind::String if node.is_key() => {
-                if let Some(value) = in_member(node, &mut found, &mut reads) {
-                    nodes.nth(value.descendants().count() - 1);
+    let mut searched = 0;
+    for (node, role, content) in json.texts() {
+        match role {
+            _ if node.id() < searched => {}
+            TextRole::Key => {
+                if let Some(value) = in_member(node, content, &mut found, &mut reads) {
+                    searched = value.id() + value.descendants().count() as u32;
                 }
             }
-            JsonKind::String if node.as_str().is_some_and(embedded::may_hold_any) => {
-                let text = node.text().unwrap_or_default();
-                let is_whole = text.as_str().starts_with('@') && !text.as_str().starts_with("@{");
+            TextRole::String if embedded::may_hold_any(content) => {
+                let is_whole = content.starts_with(b"@") && !content.starts_with(b"@{");
                 let language = if is_whole { Language::Expression } else { Language::Plain };
-                embedded::scan(text, language, &mut found);
+                embedded::scan(node.text().unwrap_or_default(), language, &mut found);
             }
-            JsonKind::Unknown => node
-                .template_expression()
-                .into_iter()
-                .for_each(|text| embedded::scan(text, Language::Expression, &mut found)),
-            _ => {}
+            TextRole::String => {}
+            TextRole::TemplateExpression => {
+                let text = node.template_expression().unwrap_or_default();
+                embedded::scan(text, Language::Expression, &mut found);
+            }
         }
     }
     defaults::add(json, &reads, &mut found);
@@ -106,7 +106,7 @@ pub fn names_secret(name: &str) -> bool {
 
 /// A quick test for a string under a key. If it says no, [`find`] finds nothing in that member.
 pub fn may_be_in(key: &str, text: &str) -> bool {
-    Sign::of(key).is_some() || key.starts_with("script") || embedded::may_hold_any(text)
+    Sign::of(key).is_some() || key.starts_with("script") || embedded::may_hold_any(text.as_bytes())
 }
 
 /// Whether a span overlaps a secret. Call this before showing any text from a file.
@@ -130,37 +130,41 @@ fn in_order(mut found: Vec<Secret>) -> Vec<Secret> {
 
 /// Searches one member, whose value may be named by its key or by a sibling member. Returns the
 /// value if the search need not descend into it.
-#[inline]
+#[inline(always)]
 fn in_member<'a>(
     key: Json<'a>,
+    name: &[u8],
     found: &mut Vec<Secret>,
     reads: &mut Vec<Read>,
 ) -> Option<Json<'a>> {
     let value = key.value_of_key();
-    match key.as_str().unwrap_or_default() {
-        "cells" if value.elements().any(|cell| cell.get("cell_type").exists()) => {
+    match name {
+        b"cells" if value.elements().any(|cell| cell.get("cell_type").exists()) => {
             value.elements().for_each(|cell| in_cell(cell, found));
             return Some(value);
         }
-        "query" if value.as_str().is_some() && key.parent().key().is("content") => {
+        b"query" if value.as_str().is_some() && key.parent().key().is("content") => {
             in_cell(value, found);
             return Some(value);
         }
-        "script" | "scriptLines" => {
+        b"script" | b"scriptLines" => {
             let lines =
                 value.descendants().filter(|it| it.as_str().is_some_and(|it| it.contains('(')));
             lines.filter_map(Json::text).for_each(|line| embedded::scan_data_flow(line, found));
         }
-        "type" if value.is("SecureString") => labelled(Sign::SECURE, key.parent(), found),
+        b"type" if value.is("SecureString") => labelled(Sign::SECURE, key.parent(), found),
         // An override names a secret by its path, such as `typeProperties.password.value`.
-        "name" | "variableName" | "key"
-            if let Some(name) = value.as_str()
+        b"name" | b"variableName" | b"key"
+            if (Sign::may_end(value.bytes()) || value.bytes().ends_with(b".value"))
+                && let Some(name) = value.as_str()
                 && let Some(sign) = Sign::of(name.strip_suffix(".value").unwrap_or(name)) =>
         {
             let values = key.parent().every("value");
             values.for_each(|value| labelled(sign.weakened(), value, found));
         }
-        name if let Some(sign) = Sign::of(name) => {
+        _ if Sign::may_end(name)
+            && let Some(sign) = key.as_str().and_then(Sign::of) =>
+        {
             labelled(sign, value, found);
             reads.extend(sign.is_password().then(|| Read::of(value)).flatten());
             return Some(value).filter(|_| sign.is_pointer());

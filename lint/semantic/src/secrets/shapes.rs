@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use adflint_syntax::text::{Text, contains_any};
 use aho_corasick::AhoCorasick;
-use memchr::memmem;
+use memchr::memmem::Finder;
 
 use super::Secret;
 use super::literal::{Language, MAX_SECRET_BYTES, until};
@@ -26,20 +26,21 @@ static MARKS: LazyLock<AhoCorasick> = LazyLock::new(|| {
 
 /// A prefilter for strings that contain no `=`, `:` or `>`.
 #[inline]
-pub(super) fn may_be_one(string: &str) -> bool {
+pub(super) fn may_be_one(string: &[u8]) -> bool {
     string.len() >= MIN_TOKEN_BYTES && (has_prefix(string) || is_entra(string) || has_pem(string))
 }
 
-fn has_prefix(word: &str) -> bool {
-    TOKEN_PREFIXES.iter().any(|it| word.starts_with(it))
+fn has_prefix(word: &[u8]) -> bool {
+    TOKEN_PREFIXES.iter().any(|it| word.starts_with(it.as_bytes()))
 }
 
-fn is_entra(word: &str) -> bool {
-    matches!(word.as_bytes(), [_, _, _, b'7' | b'8', b'Q', b'~', rest @ ..] if (31..=34).contains(&rest.len()))
+fn is_entra(word: &[u8]) -> bool {
+    matches!(word, [_, _, _, b'7' | b'8', b'Q', b'~', rest @ ..] if (31..=34).contains(&rest.len()))
 }
 
-fn has_pem(string: &str) -> bool {
-    string.len() > 80 && memmem::find(string.as_bytes(), PEM_HEADER.as_bytes()).is_some()
+fn has_pem(string: &[u8]) -> bool {
+    static HEADER: LazyLock<Finder<'_>> = LazyLock::new(|| Finder::new(PEM_HEADER));
+    string.len() > 80 && HEADER.find(string).is_some()
 }
 
 /// Whether a word is a JWT. A self-hosted runtime's credential pointer starts alike, but has no
@@ -48,7 +49,8 @@ fn is_token(word: &str) -> bool {
     let is_whole = !word.starts_with("eyJ") || word.matches('.').count() == 2;
     word.len() >= MIN_TOKEN_BYTES
         && is_whole
-        && (is_entra(word) || has_prefix(word) && is_random(word, MIN_TOKEN_BYTES))
+        && (is_entra(word.as_bytes())
+            || has_prefix(word.as_bytes()) && is_random(word, MIN_TOKEN_BYTES))
 }
 
 pub(super) fn scan(text: Text<'_>, language: Language, found: &mut Vec<Secret>) {
@@ -59,7 +61,7 @@ pub(super) fn scan(text: Text<'_>, language: Language, found: &mut Vec<Secret>) 
     if !is_code && is_token(string) {
         push(0..string.len(), "token");
     }
-    if !is_code && !has_pem(string) {
+    if !is_code && !has_pem(string.as_bytes()) {
         return;
     }
     let mut scanned = 0;

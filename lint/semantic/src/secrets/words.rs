@@ -103,8 +103,8 @@ impl Sign {
 
     /// Rules out nearly every name by its last three letters.
     #[inline(always)]
-    pub fn may_end(name: &str) -> bool {
-        name.as_bytes().last_chunk().is_some_and(|tail| MAY_END[slot_of(tail)])
+    pub fn may_end(name: impl AsRef<[u8]>) -> bool {
+        name.as_ref().last_chunk().is_some_and(|tail| MAY_END[slot_of(tail)])
     }
 
     #[inline]
@@ -116,6 +116,10 @@ impl Sign {
         // The widgets of a notebook keep an id under this name.
         if name == "token" {
             return Some(Self { needs: Evidence::NoId, ..Self::TOKEN });
+        }
+        // `Code` ends many names, and passes the prefilter only for [`Self::of_query`].
+        if name.ends_with("ode") {
+            return None;
         }
         let mut tail = [0; 20];
         let letters = name.bytes().rev().filter(|byte| !matches!(byte, b'-' | b'_' | b' '));

@@ -1,14 +1,17 @@
 //! The keywords that `jsonschema` decides: `type`, `enum`, `minimum`, `maximum`, `format` and
 //! `required`. Each [`Fragment`] is compiled on first use and shared between threads.
 
+use std::cell::RefCell;
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, AtomicUsize, Ordering::Relaxed};
 
 use adflint_schemas::shapes::{Fragment, ObjectSchema, StringFormat, ValueSchema, classes};
-use adflint_schemas::{Platform, TypeSet};
+use adflint_schemas::{Platform, TypeSet, same_bytes};
 use adflint_syntax::json::{Json, JsonKind};
 use jsonschema::error::ValidationErrorKind as Keyword;
 use jsonschema::{Draft, Validator};
+use rustc_hash::FxBuildHasher;
 
 use super::instance::{Instance, KnownMember, ServiceJson};
 use super::{ValidationErrorKind, timespan_seconds};
@@ -25,6 +28,35 @@ static ACCEPTED_KINDS: [AtomicU8; Fragment::COUNT] = [const { AtomicU8::new(0) }
 static ACCEPTED_COUNTS: [AtomicUsize; Fragment::COUNT] =
     [const { AtomicUsize::new(0) }; Fragment::COUNT];
 
+/// A short value, as it is written, that a fragment has accepted.
+#[derive(Clone, Copy)]
+struct Literal {
+    fragment: u16,
+    length: u8,
+    bytes: [u8; 29],
+}
+
+thread_local! {
+    /// Each in the slot of its hash. A factory repeats a few words, numbers and timeouts thousands
+    /// of times, and `jsonschema` need see each only once.
+    static ACCEPTED_LITERALS: RefCell<[Literal; 256]> =
+        const { RefCell::new([Literal { fragment: 0, length: 0, bytes: [0; _] }; _]) };
+}
+
+impl Literal {
+    fn new(fragment: &Fragment, source: &[u8]) -> Option<Self> {
+        let mut bytes = [0; _];
+        bytes.get_mut(..source.len())?.copy_from_slice(source);
+        Some(Self { fragment: fragment.index as u16, length: source.len() as u8, bytes })
+    }
+
+    #[inline]
+    fn is(&self, fragment: &Fragment, source: &[u8]) -> bool {
+        usize::from(self.fragment) == fragment.index
+            && same_bytes(&self.bytes[..self.length.into()], source)
+    }
+}
+
 /// Whether every value of this kind is already known to be valid.
 #[inline]
 pub fn accepts_kind(kind: JsonKind, schema: &ValueSchema) -> bool {
@@ -35,8 +67,16 @@ pub fn accepts_kind(kind: JsonKind, schema: &ValueSchema) -> bool {
 #[inline]
 pub fn value_error(value: Json<'_>, schema: &'static ValueSchema) -> Option<ValidationErrorKind> {
     let fragment = schema.keywords.filter(|_| !accepts_kind(value.kind(), schema))?;
+    let source = value.source().as_bytes();
+    let slot = usize::from(FxBuildHasher.hash_one((fragment.index, source)) as u8);
+    if ACCEPTED_LITERALS.with_borrow(|all| all[slot].is(fragment, source)) {
+        return None;
+    }
     let (validator, instance) = (validator(fragment), Instance::new(value, schema.kinds));
     if validator.is_valid(instance) {
+        if let Some(literal) = Literal::new(fragment, source) {
+            ACCEPTED_LITERALS.with_borrow_mut(|all| all[slot] = literal);
+        }
         if ignores_content(schema) {
             ACCEPTED_KINDS[fragment.index].fetch_or(1 << value.kind() as u8, Relaxed);
         }

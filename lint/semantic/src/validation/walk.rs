@@ -7,7 +7,7 @@ use adflint_schemas::shapes::{ObjectSchema, StringFormat, ValueSchema, classes};
 use adflint_schemas::{Platform, TypeSet};
 use adflint_syntax::expression::holds_code;
 use adflint_syntax::json::{Json, JsonKind, Member};
-use adflint_syntax::text::{contains_byte, has_placeholder};
+use adflint_syntax::text::has_placeholder;
 
 use super::instance::{KnownMember, is_value};
 use super::{Slot, Validation, ValidationError, ValidationErrorKind, keywords};
@@ -20,7 +20,12 @@ pub fn walk<'a>(
     schema: &'static ObjectSchema,
     platform: Platform,
 ) -> Validation<'a> {
-    let mut walk = Walk { platform, found: Validation::default(), within: "", present: Vec::new() };
+    let mut walk = Walk {
+        platform,
+        found: Validation::default(),
+        within: "",
+        present: Vec::with_capacity(16),
+    };
     if properties.is_object() {
         let key = properties.key().name().unwrap_or_default();
         walk.object(Member { key, value: properties }, schema, None);
@@ -58,7 +63,7 @@ impl<'a> Walk<'a> {
         let is_plain_text = || {
             keywords::accepts_kind(JsonKind::String, schema)
                 && at.value.kind() == JsonKind::String
-                && at.value.verbatim_bytes().is_some_and(|it| !contains_byte(it, b"@"))
+                && !at.value.contains_byte(b"@")
         };
         if schema.kinds != TypeSet::ANY && !is_plain_text() {
             self.examine(at, schema, owner);
@@ -108,7 +113,7 @@ impl<'a> Walk<'a> {
                 self.expression(at, at.value, schema);
             }
             JsonKind::Object => {
-                if at.value.has("type", "Expression") {
+                if at.value.is_expression_object() {
                     self.object(at, &classes::EXPRESSION, None);
                     self.expression(at, at.value.get("value"), schema);
                 } else if schema.is_dynamic

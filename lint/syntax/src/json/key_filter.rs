@@ -5,7 +5,7 @@
 pub(super) struct KeyFilter<const WORDS: usize>([u64; WORDS]);
 
 /// A hash of a key's length and of its first, middle and last letter.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct KeyHash(usize);
 
 impl KeyHash {
@@ -23,9 +23,14 @@ impl KeyHash {
     }
 }
 
-impl<const WORDS: usize> KeyFilter<WORDS> {
-    pub const EMPTY: Self = Self([0; WORDS]);
+impl<const WORDS: usize> Default for KeyFilter<WORDS> {
+    #[inline]
+    fn default() -> Self {
+        Self([0; WORDS])
+    }
+}
 
+impl<const WORDS: usize> KeyFilter<WORDS> {
     #[inline]
     pub fn may_hold(&self, KeyHash(hash): KeyHash) -> bool {
         self.0[hash / 64 % WORDS] & 1 << (hash % 64) != 0

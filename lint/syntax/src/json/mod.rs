@@ -10,7 +10,7 @@ mod value;
 
 pub use error::{JsonError, JsonErrorKind};
 use key_filter::{KeyFilter, KeyHash};
-pub use value::{Elements, Json, Member, Members};
+pub use value::{Elements, Json, Member, Members, TextRole};
 
 use crate::text::{Anchor, Span};
 
@@ -46,8 +46,8 @@ struct Node {
     kind: JsonKind,
     content: Content,
     role: NodePosition,
-    /// For a key, its [`KeyHash::short`].
-    key_hash: u8,
+    /// For a key, its [`KeyHash::short`]. For an object, 1 if its `type` may be `Expression`.
+    hint: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

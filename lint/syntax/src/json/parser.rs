@@ -1,4 +1,5 @@
 use super::key_filter::{KeyFilter, KeyHash};
+use super::strings::next_special;
 use super::{
     Content, Dialect, JsonError, JsonErrorKind as Error, JsonKind, Node, NodePosition, Tree,
     TreeBuffers,
@@ -29,7 +30,7 @@ pub(super) fn parse(source: &str, dialect: Dialect, buffers: TreeBuffers) -> Tre
         unescaped,
         unescaped_strings: Vec::new(),
         anchors,
-        keys: KeyFilter::EMPTY,
+        keys: KeyFilter::default(),
         errors: Vec::new(),
         damaged: false,
     };
@@ -49,6 +50,22 @@ pub(super) struct Parser<'a> {
     open: Vec<u8>,
 }
 
+/// What the members of an object have shown so far.
+#[derive(Default)]
+struct SeenMembers {
+    keys: KeyFilter<4>,
+    may_repeat_key: bool,
+    may_be_expression: bool,
+}
+
+/// What was read last in a container.
+#[derive(Clone, Copy)]
+enum Last {
+    Opener,
+    Item { end: usize },
+    Comma(usize),
+}
+
 impl Parser<'_> {
     fn document(&mut self) {
         if self.peek().is_none() {
@@ -63,10 +80,18 @@ impl Parser<'_> {
     /// Adds exactly one value to the tree, whatever the text holds.
     #[inline(always)]
     fn value(&mut self) {
-        match self.peek() {
+        match self.bytes.get(self.at) {
             Some(b'"') => self.string_value(),
-            Some(b'{') => self.container(JsonKind::Object, b'}'),
-            Some(b'[') => self.container(JsonKind::Array, b']'),
+            Some(b'{') => self.container::<b'}'>(JsonKind::Object),
+            Some(b'[') => self.container::<b']'>(JsonKind::Array),
+            _ => self.other_value(),
+        }
+    }
+
+    #[inline(never)]
+    fn other_value(&mut self) {
+        match self.peek() {
+            Some(b'"' | b'{' | b'[') => self.value(),
             Some(b',' | b'}' | b']') | None => {
                 self.error(Error::MissingValue, self.at, self.word_end());
                 self.push(JsonKind::Unknown, self.at, self.at);
@@ -75,7 +100,6 @@ impl Parser<'_> {
         }
     }
 
-    #[inline(never)]
     fn word(&mut self) {
         let (start, end) = (self.at, self.word_end());
         let kind = match &self.bytes[start..end] {
@@ -92,8 +116,8 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    fn container(&mut self, kind: JsonKind, closer: u8) {
-        let start = self.at;
+    fn container<const CLOSER: u8>(&mut self, kind: JsonKind) {
+        let (start, closer) = (self.at, CLOSER);
         if self.open.len() == JSON_DEPTH {
             self.error(Error::TooDeep, start, start + 1);
             self.at = self.bytes.len();
@@ -103,35 +127,87 @@ impl Parser<'_> {
         let index = self.push(kind, start, start);
         self.open.push(closer);
         self.at += 1;
-        let may_repeat_keys = self.items(start, closer);
+        let mut members = SeenMembers::default();
+        if let Some(last) = self.usual_items(closer, &mut members) {
+            self.any_items(start, closer, &mut members, last);
+        }
         self.open.pop();
         let after = self.tree.nodes.len() as u32;
         let node = &mut self.tree.nodes[index];
         (node.span.end, node.after) = (self.at as u32, after);
-        if may_repeat_keys {
+        node.hint = members.may_be_expression.into();
+        if members.may_repeat_key {
             self.mark_repeated_keys(index);
         }
     }
 
-    /// Reads a container's items and closing bracket. Returns whether it may have a repeated key.
-    fn items(&mut self, opener: usize, closer: u8) -> bool {
-        let (mut keys, mut may_repeat_keys) = (KeyFilter::EMPTY, false);
-        let mut comma = None;
-        let mut previous_end = None;
+    /// Reads items for as long as they are written the usual way, which is far quicker than
+    /// [`Self::any_items`]. Returns what came last, unless that was the closing bracket.
+    #[inline(always)]
+    fn usual_items(&mut self, closer: u8, members: &mut SeenMembers) -> Option<Last> {
+        let (bytes, mut at, mut last) = (self.bytes, self.at, Last::Opener);
+        if bytes.get(at) == Some(&closer) {
+            self.at += 1;
+            return None;
+        }
+        loop {
+            let start = after_white_space(bytes, at);
+            match (closer, bytes.get(start)) {
+                (b'}', Some(b'"'))
+                    if let end = next_special(bytes, start + 1)
+                        && let Some([b'"', b':', b' ', ..]) = bytes.get(end..) =>
+                {
+                    let hash = KeyHash::of(&bytes[start + 1..end]);
+                    let key = self.push_node(
+                        JsonKind::String,
+                        Content::BetweenQuotes,
+                        NodePosition::Key,
+                        start,
+                        end + 1,
+                    );
+                    self.note_key(key, hash, members);
+                    self.at = end + 3;
+                    self.value_of(key, hash, members);
+                }
+                (b']', Some(b'"' | b'{')) => {
+                    self.at = start;
+                    self.value();
+                }
+                _ => {
+                    self.at = at;
+                    return Some(last);
+                }
+            }
+            at = self.at;
+            if bytes.get(at) != Some(&b',') {
+                let next = after_white_space(bytes, at);
+                if bytes.get(next) != Some(&closer) {
+                    return Some(Last::Item { end: at });
+                }
+                self.at = next + 1;
+                return None;
+            }
+            (last, at) = (Last::Comma(at), at + 1);
+        }
+    }
+
+    /// Reads the rest of a container's items and its closing bracket, however they are written.
+    #[inline(never)]
+    fn any_items(&mut self, opener: usize, closer: u8, members: &mut SeenMembers, mut last: Last) {
         loop {
             match self.peek() {
                 Some(byte) if byte == closer => {
-                    if let Some(comma) = comma {
+                    if let Last::Comma(comma) = last {
                         self.error(Error::TrailingComma, comma, comma + 1);
                     }
                     self.at += 1;
                     break;
                 }
                 Some(b',') => {
-                    if previous_end.take().is_none() {
+                    if !matches!(last, Last::Item { .. }) {
                         self.error(Error::MissingValue, self.at, self.at + 1);
                     }
-                    comma = Some(self.at);
+                    last = Last::Comma(self.at);
                     self.at += 1;
                 }
                 next @ (Some(b'}' | b']') | None) => {
@@ -142,50 +218,49 @@ impl Parser<'_> {
                     self.at += 1;
                 }
                 Some(byte) => {
-                    if let Some(end) = previous_end {
+                    if let Last::Item { end } = last {
                         self.missing_comma(end);
                     }
                     match (closer, byte) {
                         (b']', _) => self.value(),
-                        (_, b'"') => may_repeat_keys |= self.member(&mut keys),
+                        (_, b'"') => self.member(members),
                         _ => self.skip_stray_value(),
                     }
-                    (comma, previous_end) = (None, Some(self.at));
-                    if self.bytes.get(self.at) == Some(&b',') {
-                        (comma, previous_end) = (Some(self.at), None);
-                        self.at += 1;
-                    }
+                    last = Last::Item { end: self.at };
                 }
             }
         }
-        may_repeat_keys
     }
 
-    /// Returns whether the key may be among `keys`, the object's earlier ones.
-    fn member(&mut self, keys: &mut KeyFilter<4>) -> bool {
+    fn member(&mut self, members: &mut SeenMembers) {
         let start = self.at;
-        let content = self.string(NodePosition::Key);
-        let end = self.at;
-        let key = self.tree.nodes.len() - 1;
-        let hash = KeyHash::of(match content {
-            Content::Unescaped => {
-                self.tree.node(key as u32).as_str().unwrap_or_default().as_bytes()
-            }
-            _ => &self.bytes[start + 1..end - 1],
-        });
-        self.tree.nodes[key].key_hash = hash.short();
-        self.tree.keys.insert(hash);
-        let may_repeat = keys.may_hold(hash);
-        keys.insert(hash);
-        let is_usual = self.bytes[end..].starts_with(b": ");
-        if is_usual || self.peek() == Some(b':') {
-            self.at += 1 + usize::from(is_usual);
-            self.value();
+        self.string(NodePosition::Key);
+        let (end, key) = (self.at, self.tree.nodes.len() - 1);
+        let hash = KeyHash::of(self.tree.node(key as u32).bytes());
+        self.note_key(key, hash, members);
+        if self.peek() == Some(b':') {
+            self.at += 1;
+            self.value_of(key, hash, members);
         } else {
             self.error(Error::MissingColon, start, end);
             self.push(JsonKind::Unknown, end, end);
         }
-        may_repeat
+    }
+
+    #[inline(always)]
+    fn note_key(&mut self, key: usize, hash: KeyHash, members: &mut SeenMembers) {
+        self.tree.nodes[key].hint = hash.short();
+        self.tree.keys.insert(hash);
+        members.may_repeat_key |= members.keys.may_hold(hash);
+        members.keys.insert(hash);
+    }
+
+    #[inline(always)]
+    fn value_of(&mut self, key: usize, hash: KeyHash, members: &mut SeenMembers) {
+        self.value();
+        if hash == KeyHash::of(b"type") {
+            members.may_be_expression |= self.tree.nodes[key + 1].may_spell("Expression");
+        }
     }
 
     #[cold]
@@ -245,9 +320,6 @@ impl Parser<'_> {
     /// The next byte that matters, after white space, comments and conflict markers.
     #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
-        if self.bytes.get(self.at).is_some_and(|it| matches!(it, b'\n' | b'\r')) {
-            self.at = after_white_space(self.bytes, self.at);
-        }
         let byte = *self.bytes.get(self.at)?;
         if MAY_BE_SKIPPED[usize::from(byte)] { self.peek_further() } else { Some(byte) }
     }
@@ -288,7 +360,10 @@ impl Parser<'_> {
     /// The end of the word at the cursor, or of the single character if that is punctuation.
     fn word_end(&self) -> usize {
         let rest = &self.bytes[self.at..];
-        let ends_word = |byte: &u8| byte.is_ascii_whitespace() || b",:[]{}\"/".contains(byte);
+        let ends_word = |byte: &u8| {
+            !byte.is_ascii_lowercase()
+                && (byte.is_ascii_whitespace() || b",:[]{}\"/".contains(byte))
+        };
         let length = rest.iter().position(ends_word).unwrap_or(rest.len());
         (self.at + length.max(1)).min(self.bytes.len())
     }
@@ -309,7 +384,7 @@ impl Parser<'_> {
     ) -> usize {
         let index = self.tree.nodes.len();
         let (span, after) = (Span::from(start..end), index as u32 + 1);
-        self.tree.nodes.push(Node { span, after, kind, content, role, key_hash: 0 });
+        self.tree.nodes.push(Node { span, after, kind, content, role, hint: 0 });
         index
     }
 

@@ -4,6 +4,17 @@ use super::parser::Parser;
 use super::{Content, Dialect, JsonErrorKind as Error, JsonKind, Node, NodePosition, Unescaped};
 use crate::text::{Anchor, Span, first_where};
 
+/// What each letter stands for after a backslash, or else zero.
+static SHORT_ESCAPES: [u8; 256] = {
+    let (letters, meanings) = (b"\"\\/nrtbf", b"\"\\/\n\r\t\x08\x0c");
+    let (mut table, mut at) = ([0; 256], 0);
+    while at < letters.len() {
+        table[letters[at] as usize] = meanings[at];
+        at += 1;
+    }
+    table
+};
+
 impl Parser<'_> {
     #[inline(always)]
     pub fn string_value(&mut self) {
@@ -15,7 +26,7 @@ impl Parser<'_> {
 
     /// Adds the string at the cursor to the tree.
     #[inline(always)]
-    pub fn string(&mut self, role: NodePosition) -> Content {
+    pub fn string(&mut self, role: NodePosition) {
         let start = self.at;
         self.at = next_special(self.bytes, start + 1);
         let content = if self.bytes.get(self.at) == Some(&b'"') {
@@ -26,7 +37,6 @@ impl Parser<'_> {
             Content::Unescaped
         };
         self.push_node(JsonKind::String, content, role, start, self.at);
-        content
     }
 
     /// Copies a string that holds an escape or an error. An unclosed one ends with its line.
@@ -37,19 +47,16 @@ impl Parser<'_> {
         loop {
             let text = self.tree.unescaped.len() as u32;
             self.tree.anchors.push(Anchor { text, file: self.at as u32 });
-            // Escapes come in runs, such as `\r\n\t\t`.
-            if self.bytes.get(self.at) != Some(&b'\\') {
-                let stop = next_special(self.bytes, self.at);
-                self.tree.unescaped.push_str(&self.tree.source[self.at..stop]);
-                self.at = stop;
-            }
-            let stop = self.at;
+            let stop = next_special(self.bytes, self.at);
+            self.tree.unescaped.push_str(&self.tree.source[self.at..stop]);
+            self.at = stop;
             let character = match self.bytes.get(stop) {
                 Some(b'"') => {
                     self.at += 1;
                     break;
                 }
-                Some(b'\\') => self.escape(),
+                Some(b'\\') if self.short_escapes() => continue,
+                Some(b'\\') => self.unicode_escape(),
                 Some(&byte) if self.dialect == Dialect::Template => self.take(byte),
                 Some(b'\n' | b'\r') | None => {
                     self.error(Error::UnclosedString, quote, stop);
@@ -74,19 +81,21 @@ impl Parser<'_> {
         byte.into()
     }
 
+    /// Reads a run of two-letter escapes, such as `\r\n\t\t`. Returns whether there was one.
     #[inline]
-    fn escape(&mut self) -> char {
-        let character = match self.bytes.get(self.at + 1) {
-            Some(&byte @ (b'"' | b'\\' | b'/')) => byte.into(),
-            Some(b'n') => '\n',
-            Some(b'r') => '\r',
-            Some(b't') => '\t',
-            Some(b'b') => '\u{8}',
-            Some(b'f') => '\u{c}',
-            _ => return self.unicode_escape(),
-        };
-        self.at += 2;
-        character
+    fn short_escapes(&mut self) -> bool {
+        let (start, tree) = (self.at, &mut self.tree);
+        while let [b'\\', letter, ..] = self.bytes[self.at..]
+            && let byte @ 1..0x80 = SHORT_ESCAPES[usize::from(letter)]
+        {
+            if self.at > start {
+                let text = tree.unescaped.len() as u32;
+                tree.anchors.push(Anchor { text, file: self.at as u32 });
+            }
+            tree.unescaped.push(byte.into());
+            self.at += 2;
+        }
+        self.at > start
     }
 
     fn unicode_escape(&mut self) -> char {
@@ -145,6 +154,6 @@ fn starts_with_call(text: &str) -> bool {
 
 /// The next quote, backslash or control character.
 #[inline(always)]
-fn next_special(bytes: &[u8], from: usize) -> usize {
+pub(super) fn next_special(bytes: &[u8], from: usize) -> usize {
     first_where(bytes, from, |it| it.is(b'"') | it.is(b'\\') | it.is_between(0, 0x1f))
 }

@@ -4,7 +4,7 @@ use adflint_schemas::{same_bytes, same_word};
 
 use super::key_filter::KeyHash;
 use super::{Content, JsonKind, Node, NodePosition, Tree};
-use crate::text::{Name, Span, Text};
+use crate::text::{Name, Span, Text, contains_byte, first_where};
 
 /// A value in a [`Tree`]. Look-ups never fail: a missing key gives an absent value, whose accessors
 /// all return nothing, so that look-ups can be chained.
@@ -19,6 +19,14 @@ pub struct Json<'a> {
 pub struct Member<'a> {
     pub key: Name<'a>,
     pub value: Json<'a>,
+}
+
+/// What one of [`Json::texts`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TextRole {
+    Key,
+    String,
+    TemplateExpression,
 }
 
 impl Member<'_> {
@@ -128,35 +136,31 @@ impl<'a> Json<'a> {
 
     #[inline(never)]
     fn find(self, key: &str, key_hash: u8) -> Self {
-        for (candidate, _) in self.keys_hashed_to(key_hash) {
-            if candidate.node().role == NodePosition::Key && candidate.spells(key) {
-                return Self { id: candidate.id + 1, ..self };
+        let Members(Elements { mut next, end, .. }) = self.members();
+        let nodes = &self.tree.nodes[..end as usize];
+        while let Some([candidate, value, ..]) = nodes.get(next as usize..) {
+            if candidate.hint == key_hash
+                && candidate.role == NodePosition::Key
+                && self.tree.node(next).spells_as(candidate, key)
+            {
+                return Self { id: next + 1, ..self };
             }
+            next = value.after;
         }
         self.absent()
     }
 
-    /// Whether the value of `key` is the string `word`. Far quicker than [`Self::get`] where it is not.
+    /// Whether the value of `key` is the string `word`.
     #[inline]
     pub fn has(self, key: &str, word: &str) -> bool {
-        let mut candidates = self.keys_hashed_to(KeyHash::of(key.as_bytes()).short());
-        candidates.any(|(_, value)| value.may_spell(word)) && self.get(key).is(word)
+        self.get(key).is(word)
     }
 
-    /// The keys of an object that have this [`KeyHash::short`], each with the node of its value.
-    #[inline(always)]
-    fn keys_hashed_to(self, key_hash: u8) -> impl Iterator<Item = (Self, &'a Node)> {
-        let Members(Elements { mut next, end, .. }) = self.members();
-        let nodes = &self.tree.nodes[..end as usize];
-        std::iter::from_fn(move || {
-            loop {
-                let [key, value] = nodes.get(next as usize..)?.first_chunk()?;
-                let id = std::mem::replace(&mut next, value.after);
-                if key.key_hash == key_hash {
-                    return Some((Self { id, ..self }, value));
-                }
-            }
-        })
+    /// Whether this is an object whose `type` is `Expression`. An analysis asks that of nearly every
+    /// object, several times, so the parser has ruled most of them out.
+    #[inline]
+    pub fn is_expression_object(self) -> bool {
+        self.node().hint != 0 && self.has("type", "Expression")
     }
 
     /// As [`Self::get`], with the values of a repeated key too.
@@ -174,7 +178,7 @@ impl<'a> Json<'a> {
     pub fn has_key_inside(self, key: &str) -> bool {
         let hash = KeyHash::of(key.as_bytes()).short();
         let nodes = &self.tree.nodes[self.id as usize..self.node().after as usize];
-        let candidates = nodes.iter().zip(self.descendants()).filter(|it| it.0.key_hash == hash);
+        let candidates = nodes.iter().zip(self.descendants()).filter(|it| it.0.hint == hash);
         candidates.map(|it| it.1).any(|it| it.is_key() && it.spells(key))
     }
 
@@ -219,6 +223,31 @@ impl<'a> Json<'a> {
         (self.id..self.node().after).map(move |id| Self { id, ..self })
     }
 
+    /// The keys, strings and ARM expressions among [`Self::descendants`], each with its content.
+    #[inline(always)]
+    pub fn texts(self) -> impl Iterator<Item = (Self, TextRole, &'a [u8])> {
+        let source = self.tree.source;
+        let nodes = &self.tree.nodes[self.id as usize..self.node().after as usize];
+        let with_content =
+            nodes.iter().zip(self.id..self.node().after).filter(|it| it.0.content != Content::None);
+        with_content.map(
+            #[inline(always)]
+            move |(node, id)| {
+                let json = Self { id, ..self };
+                let role = match (node.role, node.kind) {
+                    (NodePosition::Value, JsonKind::String) => TextRole::String,
+                    (NodePosition::Value, _) => TextRole::TemplateExpression,
+                    _ => TextRole::Key,
+                };
+                (
+                    json,
+                    role,
+                    node.verbatim(source).unwrap_or_else(|| json.unescaped().as_str().as_bytes()),
+                )
+            },
+        )
+    }
+
     /// The values from this one down to the innermost that a cursor at `offset` touches.
     pub fn path_to(self, offset: u32) -> impl Iterator<Item = Self> {
         std::iter::successors(Some(self), move |parent| {
@@ -238,11 +267,34 @@ impl<'a> Json<'a> {
         self.kind() == JsonKind::String && self.spells(word)
     }
 
+    /// Whether this is a string with one of these bytes. Quicker than a search of [`Self::as_str`].
+    #[inline(always)]
+    pub fn contains_byte<const N: usize>(self, wanted: &[u8; N]) -> bool {
+        let (node, source) = (self.node(), self.tree.source.as_bytes());
+        match (node.kind, node.content) {
+            (JsonKind::String, Content::BetweenQuotes) => {
+                // The closing quote ends the search, so no block needs cutting to the string's length.
+                let found = first_where(source, node.span.start as usize + 1, |block| {
+                    wanted.iter().fold(block.is(b'"'), |all, it| all | block.is(*it))
+                });
+                found + 1 < node.span.end as usize
+            }
+            (JsonKind::String, _) => contains_byte(self.unescaped().as_str(), wanted),
+            _ => false,
+        }
+    }
+
     #[inline(always)]
     fn spells(self, word: &str) -> bool {
-        let node = self.node();
+        self.spells_as(self.node(), word)
+    }
+
+    /// `node` is this value's own.
+    #[inline(always)]
+    fn spells_as(self, node: &Node, word: &str) -> bool {
         // Nearly all strings have no escapes and the usual letter case.
-        let is_exact = || self.verbatim_bytes().is_some_and(|it| same_bytes(it, word.as_bytes()));
+        let is_exact =
+            || node.verbatim(self.tree.source).is_some_and(|it| same_bytes(it, word.as_bytes()));
         node.may_spell(word) && (is_exact() || self.spells_loosely(word))
     }
 
@@ -292,11 +344,12 @@ impl<'a> Json<'a> {
             .then(|| Name { text: &self.tree.source[span.range()], span })
     }
 
-    /// The content of a string without escapes. Unlike a `str`, it needs no checks to be cut out.
+    /// As [`Self::as_str`], but quicker, since bytes need no checks to be cut out. Empty for no string.
     #[inline(always)]
-    pub fn verbatim_bytes(self) -> Option<&'a [u8]> {
-        let Node { span, content: Content::BetweenQuotes, .. } = self.node() else { return None };
-        self.tree.source.as_bytes().get(span.start as usize + 1..span.end as usize - 1)
+    pub fn bytes(self) -> &'a [u8] {
+        let verbatim =
+            self.node().verbatim(self.tree.source).filter(|_| self.kind() == JsonKind::String);
+        verbatim.unwrap_or_else(|| self.as_str().unwrap_or_default().as_bytes())
     }
 
     #[inline(never)]
@@ -348,9 +401,16 @@ impl<'a> Json<'a> {
 }
 
 impl Node {
+    /// The content of a string without escapes.
+    #[inline(always)]
+    fn verbatim<'a>(&self, source: &'a str) -> Option<&'a [u8]> {
+        let Self { span, content: Content::BetweenQuotes, .. } = self else { return None };
+        source.as_bytes().get(span.start as usize + 1..span.end as usize - 1)
+    }
+
     /// Rules out most strings by their length, without reading the source.
     #[inline(always)]
-    fn may_spell(&self, word: &str) -> bool {
+    pub(super) fn may_spell(&self, word: &str) -> bool {
         self.span.len() as usize == word.len() + 2 || self.content == Content::Unescaped
     }
 }

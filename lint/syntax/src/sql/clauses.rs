@@ -35,7 +35,9 @@ pub(super) fn assign(tokens: &mut [Token<'_>]) -> u64 {
     let (mut clause, mut is_nested, mut previous) = (Other, false, Semicolon);
     for index in 0..tokens.len() {
         seen |= tokens[index].keyword.bit();
-        if matches!(tokens[index].keyword, Plain | Dot) {
+        if matches!(tokens[index].keyword, Plain | Dot | Comma | As | Equals)
+            && clause != JoinCondition
+        {
             let token = &mut tokens[index];
             (token.clause, token.is_nested, previous) = (clause, is_nested, token.keyword);
             continue;

@@ -18,7 +18,7 @@ macro_rules! keywords {
 
         impl Keyword {
             #[inline(always)]
-            fn of_lowercase(text: &[u8]) -> Self {
+            const fn of_lowercase(text: &[u8]) -> Self {
                 match text {
                     $($($spelling)|+ => Self::$name,)*
                     _ => Self::Plain,
@@ -120,7 +120,15 @@ impl Keyword {
 
     #[inline(always)]
     pub(super) fn of_symbol(text: &str) -> Self {
-        Self::of_lowercase(&[text.as_bytes()[0]])
+        const OF_BYTE: [Keyword; 256] = {
+            let (mut table, mut byte) = ([Keyword::Plain; 256], 0);
+            while byte < table.len() {
+                table[byte] = Keyword::of_lowercase(&[byte as u8]);
+                byte += 1;
+            }
+            table
+        };
+        OF_BYTE[usize::from(text.as_bytes()[0])]
     }
 
     #[inline(always)]

@@ -77,58 +77,125 @@ impl Token<'_> {
 
 /// All tokens of the text, comments included.
 pub fn tokenize(text: PartialText<'_>, dialect: Dialect) -> impl Iterator<Item = Token<'_>> {
-    let source = text.masked();
-    let mut holes = text.holes().map(|(offset, _)| offset);
-    let mut next_hole = holes.next();
-    let mut end = 0;
-    // Returned through memory, a token would cost as much again.
-    std::iter::from_fn(
-        #[inline(always)]
-        move || {
-            let mut rest = match source.as_bytes()[end..] {
-                [b'!'..=b'~', ..] => &source[end..],
-                [b' ', b'!'..=b'~', ..] => &source[end + 1..],
-                _ => &source[after_white_space(source.as_bytes(), end)..],
-            };
-            let Lexeme { mut kind, length, opener, closer } =
-                common_lexeme(rest).or_else(|| {
-                    if !rest.as_bytes().first()?.is_ascii_graphic() {
-                        rest = rest.trim_start();
-                    }
-                    lexeme(rest, dialect)
-                })?;
-            let start = source.len() - rest.len();
-            end = start + length;
-            let has_hole = next_hole.is_some_and(|offset| offset < end);
-            if has_hole {
-                next_hole = holes.find(|offset| *offset >= end);
+    let mut lexer = Lexer::new(text, dialect);
+    std::iter::from_fn(move || lexer.common_token().or_else(|| lexer.any_token()))
+}
+
+/// Hands each token but comments to `keep`, and returns the offset of an unclosed comment.
+#[inline(always)]
+pub(super) fn without_comments<'a>(
+    text: PartialText<'a>,
+    dialect: Dialect,
+    mut keep: impl FnMut(Token<'a>),
+) -> Option<usize> {
+    let (mut lexer, mut unclosed) = (Lexer::new(text, dialect), None);
+    loop {
+        // In a loop of their own, these tokens never pass through memory on their way to `keep`.
+        while let Some(token) = lexer.common_token() {
+            keep(token);
+        }
+        match lexer.any_token() {
+            Some(token) if token.kind == TokenKind::Comment => {
+                unclosed = token.is_unclosed.then_some(token.start);
             }
-            if has_hole && length == 1 {
-                kind = TokenKind::Hole;
-            }
-            let delimiters = (opener as u8, closer.unwrap_or(0) as u8);
-            let is_unclosed = closer.is_none();
-            let text = &rest[..length];
-            let is_dot = |offset: usize| source.as_bytes().get(offset) == Some(&b'.');
-            let keyword = match kind {
-                TokenKind::Word if is_dot(start.wrapping_sub(1)) || is_dot(end) => Keyword::Plain,
-                TokenKind::Word => Keyword::of_word(text),
-                TokenKind::Symbol => Keyword::of_symbol(text),
+            Some(token) => keep(token),
+            None => return unclosed,
+        }
+    }
+}
+
+struct Lexer<'a> {
+    source: &'a str,
+    dialect: Dialect,
+    at: usize,
+    /// The offsets of the holes that no token has taken yet, last first.
+    holes: Vec<usize>,
+}
+
+impl<'a> Lexer<'a> {
+    #[inline(always)]
+    fn new(text: PartialText<'a>, dialect: Dialect) -> Self {
+        let mut holes = Vec::from_iter(text.holes().map(|(offset, _)| offset));
+        holes.reverse();
+        Self { source: text.masked(), dialect, at: 0, holes }
+    }
+
+    /// A shortcut for [`Self::any_token`], for the words and punctuation that all dialects read
+    /// alike. Most tokens are such. Before any other it only skips the white space.
+    #[inline(always)]
+    fn common_token(&mut self) -> Option<Token<'a>> {
+        let bytes = self.source.as_bytes();
+        let mut first = *bytes.get(self.at)?;
+        if first <= b' ' {
+            self.at = after_white_space(bytes, self.at);
+            first = *bytes.get(self.at)?;
+        }
+        if first.is_ascii_alphabetic() {
+            let end = ascii_word_end(bytes, self.at);
+            let goes_on = matches!(bytes.get(end), Some(b'\'' | 0x80..));
+            let has_hole = self.holes.last().is_some_and(|it| *it < end);
+            let word = Lexeme::plain(TokenKind::Word, end - self.at);
+            return if goes_on || has_hole { None } else { Some(self.take(word, false)) };
+        }
+        let is_symbol = matches!(first, b',' | b'(' | b')' | b'=')
+            || first == b'.' && !bytes.get(self.at + 1).is_some_and(u8::is_ascii_digit);
+        if is_symbol { Some(self.take(Lexeme::plain(TokenKind::Symbol, 1), false)) } else { None }
+    }
+
+    #[inline(always)]
+    fn any_token(&mut self) -> Option<Token<'a>> {
+        let mut rest = &self.source[self.at..];
+        if !rest.as_bytes().first()?.is_ascii_graphic() {
+            rest = rest.trim_start();
+            self.at = self.source.len() - rest.len();
+        }
+        let mut lexeme = lexeme(rest, self.dialect)?;
+        let mut has_hole = false;
+        while self.holes.pop_if(|it| *it < self.at + lexeme.length).is_some() {
+            has_hole = true;
+        }
+        if has_hole && lexeme.length == 1 {
+            lexeme.kind = TokenKind::Hole;
+        }
+        Some(self.take(lexeme, has_hole))
+    }
+
+    #[inline(always)]
+    fn take(
+        &mut self,
+        Lexeme { kind, length, opener, closer }: Lexeme,
+        has_hole: bool,
+    ) -> Token<'a> {
+        let (start, end) = (self.at, self.at + length);
+        self.at = end;
+        let text = &self.source[start..end];
+        let is_dot = |offset: usize| self.source.as_bytes().get(offset) == Some(&b'.');
+        let keyword = match kind {
+            TokenKind::Word => match Keyword::of_word(text) {
+                found
+                    if found != Keyword::Plain
+                        && !is_dot(start.wrapping_sub(1))
+                        && !is_dot(end) =>
+                {
+                    found
+                }
                 _ => Keyword::Plain,
-            };
-            Some(Token {
-                kind,
-                keyword,
-                clause: Clause::Other,
-                is_nested: false,
-                text,
-                start,
-                has_hole,
-                is_unclosed,
-                delimiters,
-            })
-        },
-    )
+            },
+            TokenKind::Symbol => Keyword::of_symbol(text),
+            _ => Keyword::Plain,
+        };
+        Token {
+            kind,
+            keyword,
+            clause: Clause::Other,
+            is_nested: false,
+            text,
+            start,
+            has_hole,
+            is_unclosed: closer.is_none(),
+            delimiters: (opener as u8, closer.unwrap_or(0) as u8),
+        }
+    }
 }
 
 /// The kind of a token and the lengths of its parts. `closer` is `None` if that is missing.
@@ -147,17 +214,6 @@ impl Lexeme {
 
 /// PostgreSQL's limit on names, which also keeps a `$tag$` within [`Token::delimiters`].
 const MAX_TAG_BYTES: usize = 63;
-
-/// A shortcut for [`lexeme`]: the words and punctuation that all dialects read alike. Most tokens are such.
-#[inline(always)]
-fn common_lexeme(text: &str) -> Option<Lexeme> {
-    match text.as_bytes() {
-        [b'A'..=b'z', b'\'', ..] | [b'.', b'0'..=b'9', ..] => None,
-        [b',' | b'.' | b'(' | b')' | b'=', ..] => Some(Lexeme::plain(TokenKind::Symbol, 1)),
-        [b'a'..=b'z' | b'A'..=b'Z', ..] => Some(Lexeme::plain(TokenKind::Word, word_length(text))),
-        _ => None,
-    }
-}
 
 /// The token that `text` starts with.
 #[inline(never)]
@@ -222,10 +278,12 @@ fn is_word_character(character: char) -> bool {
 }
 
 #[inline(always)]
+fn ascii_word_end(bytes: &[u8], from: usize) -> usize {
+    first_where(bytes, from, |it| !(it.is_in_name() | it.is(b'@') | it.is_between(b'#', b'$')))
+}
+
 fn word_length(text: &str) -> usize {
-    let length = first_where(text.as_bytes(), 0, |it| {
-        !(it.is_in_name() | it.is(b'@') | it.is_between(b'#', b'$'))
-    });
+    let length = ascii_word_end(text.as_bytes(), 0);
     let is_ascii = text.as_bytes().get(length).is_none_or(u8::is_ascii);
     if is_ascii { length } else { unicode_word_length(text) }
 }
@@ -263,15 +321,17 @@ fn number_length(bytes: &[u8]) -> usize {
 }
 
 /// The offset after the first `quote` that is neither doubled nor escaped.
+#[inline(always)]
 fn quoted_end(bytes: &[u8], mut at: usize, quote: u8, has_backslashes: bool) -> Option<usize> {
     let escape = if has_backslashes { b'\\' } else { quote };
-    loop {
-        at += memchr::memchr2(quote, escape, bytes.get(at..)?)?;
-        if bytes[at] == quote && bytes.get(at + 1) != Some(&quote) {
+    while at < bytes.len() {
+        at = first_where(bytes, at, |it| it.is(quote) | it.is(escape));
+        if bytes.get(at) == Some(&quote) && bytes.get(at + 1) != Some(&quote) {
             return Some(at + 1);
         }
         at += 2;
     }
+    None
 }
 
 fn block_comment_end(bytes: &[u8], nests: bool) -> Option<usize> {

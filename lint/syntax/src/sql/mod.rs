@@ -33,6 +33,7 @@ pub use effects::Effects;
 pub use errors::SqlError;
 pub use execute::Execution;
 pub use keyword::Keyword;
+use lexer::without_comments;
 pub use lexer::{Token, TokenKind, tokenize};
 pub use names::UnknownQualifier;
 pub use procedure::{ProcedureDefinition, ProcedureParameter, may_define_procedure};
@@ -156,21 +157,4 @@ impl<'a> Sql<'a> {
     pub fn content(&self, token: &Token<'_>) -> PartialText<'a> {
         self.text.slice(token.content_range())
     }
-}
-
-/// Hands each token but comments to `keep`, and returns the offset of an unclosed comment.
-#[inline(always)]
-fn without_comments<'a>(
-    text: PartialText<'a>,
-    dialect: Dialect,
-    mut keep: impl FnMut(Token<'a>),
-) -> Option<usize> {
-    let mut unclosed = None;
-    for token in tokenize(text, dialect) {
-        match token.kind {
-            TokenKind::Comment => unclosed = token.is_unclosed.then_some(token.start),
-            _ => keep(token),
-        }
-    }
-    unclosed
 }

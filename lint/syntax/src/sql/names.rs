@@ -1,5 +1,7 @@
 //! Names that a query uses, although it does not define them.
 
+use adflint_schemas::same_bytes;
+
 use super::Keyword::*;
 use super::{Clause, Dialect, Sql, Token, TokenKind};
 use crate::text::NameMap;
@@ -31,7 +33,10 @@ impl<'a> Sql<'a> {
         let mut latest = "";
         for (index, [token, dot]) in self.tokens.array_windows().enumerate() {
             // A list tends to repeat one qualifier.
-            if dot.keyword == Dot && token.text != latest && self.is_qualifier(index) {
+            if dot.keyword == Dot
+                && !same_bytes(token.text.as_bytes(), latest.as_bytes())
+                && self.is_qualifier(index)
+            {
                 qualifiers.get_or_insert(name(token), UnknownQualifier { token, alias: None });
                 latest = token.text;
             }
@@ -47,13 +52,14 @@ impl<'a> Sql<'a> {
             1_u64 << (length % 64)
         };
         let lengths = qualifiers.iter().fold(0, |all, (_, it)| all | length_bit(it.token));
-        for (index, token) in self.tokens.iter().enumerate() {
+        // From the end, since a query defines its aliases after its select list.
+        for (index, token) in self.tokens.iter().enumerate().rev() {
             if token.is_name()
                 && self.keyword_at(index + 1) != Dot
                 && lengths & length_bit(token) != 0
             {
                 match (self.alias_of_table(index), qualifiers.get_mut(name(token))) {
-                    (Some(alias), Some(qualifier)) => qualifier.alias = Some(alias),
+                    (Some(alias), Some(qualifier)) => _ = qualifier.alias.get_or_insert(alias),
                     (None, Some(_)) => drop(qualifiers.remove(name(token))),
                     _ => {}
                 }

@@ -5,7 +5,7 @@ use sqlparser::dialect::{GenericDialect, MsSqlDialect, SnowflakeDialect};
 use sqlparser::parser::Parser;
 use sqlparser::tokenizer::{Token as ParserToken, Tokenizer};
 
-use super::{Dialect, Results, SelectList, Sql, Token, TokenKind};
+use super::{Cursor, Dialect, Keyword, Results, SelectList, Sql, Token, TokenKind};
 use crate::limits::SQL_TOKENS;
 
 impl Sql<'_> {
@@ -36,6 +36,7 @@ impl Sql<'_> {
         let is_one_operator = |a: &Token<'_>, b: &Token<'_>| {
             a.kind == TokenKind::Symbol && b.kind == a.kind && a.touches(b)
         };
+        let list = without_arguments(list);
         let mut tokens = Vec::with_capacity(list.len());
         for run in list.chunk_by(is_one_operator) {
             let token = &run[0];
@@ -61,6 +62,31 @@ impl Sql<'_> {
         let items = parser.parse_projection().ok()?;
         (parser.peek_token().token == ParserToken::EOF).then_some(items)
     }
+}
+
+/// Shortens each item that starts with a call, such as `CAST(a AS int) AS b`, to `f() AS b`. The
+/// arguments are most of a list's tokens, and have no say in its names.
+fn without_arguments<'a>(list: &[Token<'a>]) -> Vec<Token<'a>> {
+    let (mut kept, mut cursor) = (Vec::<Token<'_>>::new(), Cursor::new(list));
+    while let [token, rest @ ..] = cursor.rest {
+        let starts_item = kept.last().is_none_or(|it| it.keyword == Keyword::Comma);
+        let is_function =
+            token.kind == TokenKind::Word && token.keyword == Keyword::Plain && !token.is_nested;
+        cursor.rest = rest;
+        kept.push(*token);
+        if let [open, ..] = rest
+            && starts_item
+            && is_function
+            && open.keyword == Keyword::Open
+        {
+            cursor.skip_group();
+            // `sqlparser` has a grammar of its own for the arguments of some functions.
+            let function = kept.len() - 1;
+            kept[function].text = "f";
+            kept.extend([*open, list[list.len() - cursor.rest.len() - 1]]);
+        }
+    }
+    kept
 }
 
 fn name_of(item: &SelectItem) -> Option<&str> {

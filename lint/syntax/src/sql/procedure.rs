@@ -38,7 +38,7 @@ impl ProcedureParameter {
 
 /// Whether a text is worth tokenizing for [`Sql::procedure_definitions`].
 pub fn may_define_procedure(text: &str) -> bool {
-    contains_any(text, &["proc", "synonym"])
+    text.len() > "alter proc".len() && contains_any(text, &["proc", "synonym"])
 }
 
 impl<'a> Sql<'a> {

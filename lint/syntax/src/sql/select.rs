@@ -67,7 +67,7 @@ impl<'a> Sql<'a> {
         for (offset, token) in outermost(&self.tokens[start..]) {
             let index = start + offset;
             match token.keyword {
-                Plain | Dot => {}
+                Plain | Dot | As | Open => {}
                 Comma => visit(std::mem::replace(&mut item, index + 1)..index),
                 Case => cases += 1,
                 End if cases > 0 => cases -= 1,

@@ -8,9 +8,18 @@ use hashbrown::hash_table::Entry;
 use rustc_hash::FxHasher;
 
 /// Whether two names are equal in any letter case, in any script.
-#[inline]
+#[inline(always)]
 pub fn same_name(a: &str, b: &str) -> bool {
-    a.len() == b.len() && (same_word(a, b) || (!a.is_ascii() && folded(a).eq(folded(b))))
+    a.len() == b.len() && same_letters(a, b)
+}
+
+fn same_letters(a: &str, b: &str) -> bool {
+    // Names of one factory often start alike, and differ at their ends.
+    let may_end_alike = match (a.as_bytes().last(), b.as_bytes().last()) {
+        (Some(a), Some(b)) => (a ^ b) & !0x20 == 0 || !(a | b).is_ascii(),
+        _ => true,
+    };
+    may_end_alike && (same_word(a, b) || !a.is_ascii() && folded(a).eq(folded(b)))
 }
 
 fn folded(name: &str) -> impl Iterator<Item = char> {

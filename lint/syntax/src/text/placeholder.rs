@@ -1,5 +1,3 @@
-use memchr::memmem;
-
 use super::contains_byte;
 
 /// Whether text holds a token that a build step or a reader is meant to replace, such as
@@ -11,9 +9,9 @@ pub fn has_placeholder(text: &str) -> bool {
 }
 
 fn has_brackets(text: &str) -> bool {
-    const PAIRS: [(&str, char); 3] = [("{", '}'), ("$(", ')'), ("<", '>')];
-    let has_pair = |(open, close): &(&str, char)| {
-        memmem::find(text.as_bytes(), open.as_bytes()).is_some_and(|at| text[at..].contains(*close))
-    };
-    PAIRS.iter().any(has_pair)
+    let is_closed = |at: Option<usize>, closer| at.is_some_and(|at| text[at..].contains(closer));
+    let mut dollars = text.match_indices('$').map(|(at, _)| at);
+    is_closed(text.find('{'), '}')
+        || is_closed(dollars.find(|at| text[at + 1..].starts_with('(')), ')')
+        || is_closed(text.find('<'), '>')
 }

@@ -1,5 +1,9 @@
 //! Searching text for words, ignoring ASCII case.
 
+use wide::u8x16;
+
+use super::scan::{Block, first_where};
+
 fn occurrences(text: &str, part: &str) -> impl Iterator<Item = usize> {
     let (text, part) = (text.as_bytes(), part.as_bytes());
     let first = part.first().copied().unwrap_or_default();
@@ -32,9 +36,12 @@ pub fn contains_byte<const N: usize>(text: impl AsRef<[u8]>, wanted: &[u8; N]) -
             _ => wanted.iter().any(|it| memchr::memchr(*it, bytes).is_some()),
         };
     }
-    if let Some(last) = bytes.last_chunk() {
-        let mut blocks = bytes.as_chunks().0.iter();
-        is_in(u64::from_le_bytes(*last)) || blocks.any(|it| is_in(u64::from_le_bytes(*it)))
+    if bytes.len() >= 16 {
+        let is_wanted =
+            |block: Block| wanted.iter().fold(u8x16::ZERO, |all, it| all | block.is(*it));
+        first_where(bytes, 0, is_wanted) < bytes.len()
+    } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
+        is_in(u64::from_le_bytes(*first)) | is_in(u64::from_le_bytes(*last))
     } else if let (Some(first), Some(last)) = (bytes.first_chunk(), bytes.last_chunk()) {
         is_in(u64::from(u32::from_le_bytes(*first)) << 32 | u64::from(u32::from_le_bytes(*last)))
     } else {

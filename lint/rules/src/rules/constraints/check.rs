@@ -12,7 +12,7 @@ use adflint_semantic::model::{Activity, ActivityKind, ResourceKind};
 use adflint_semantic::pipeline::{Analysis, Operation};
 
 use super::condition::Seen;
-use super::path::{Cursor, Node, Target};
+use super::path::{Cursor, Node, Start, Target};
 use super::prefilter::may_be_broken;
 use crate::rule::{Effect, Report, Scope, Severity};
 
@@ -90,9 +90,10 @@ fn test(constraint: &Constraint, target: &Target<'_, '_>, report: &mut Report) {
         }
         return;
     };
-    let Some(items) = target.follow(target.root, list).items() else { return };
+    let at = &target.follow(target.root, list);
+    let Some(items) = at.items() else { return };
     for item in items {
-        let target = Target { item: Some(&item), ..*target };
+        let target = Target { item: Some(Start { at, item: Some(&item) }), ..*target };
         if target.holds(&constraint.violation, &mut seen) == Some(true) {
             add_finding(constraint, &target, report);
         }

@@ -7,16 +7,20 @@ use adflint_schemas::constraints::{
     Comparison, Condition, PATTERNS, PathStep, Piece, Template, Test,
 };
 use adflint_schemas::same_word;
+use adflint_semantic::index::Setting;
 use adflint_syntax::json::JsonKind;
 use adflint_syntax::partial::{PartialText, Segment};
 use adflint_syntax::script::{Expr, ExprKind};
 use adflint_syntax::text::{NameMap, contains_any, contains_byte};
 use regex::Regex;
 
-use super::path::{Content, Cursor, Node, Target, plain_text};
+use super::path::{Content, Cursor, Node, Start, Target, plain_text};
 
 /// The values of earlier items, each with its latest spelling.
 pub(super) type Seen<'a> = NameMap<&'a str, Option<&'a str>>;
+
+/// Room for most column mappings, since a table that grows hashes its keys again.
+const USUAL_ITEMS: usize = 100;
 
 /// Each pattern is compiled when a value first reaches it.
 pub(super) fn pattern(position: usize) -> &'static Regex {
@@ -48,20 +52,26 @@ impl<'s, 'a> Target<'s, 'a> {
             Condition::All(parts) => not(any(parts.iter().map(|it| not(self.holds(it, seen))))),
             Condition::Any(parts) => any(parts.iter().map(|it| self.holds(it, seen))),
             Condition::Not(inner) => not(self.holds(inner, seen)),
-            Condition::Test(path, test) => self.passes_along(&self.root, path, test, seen),
+            Condition::Test(path, test) => self.passes_along(self.start(), path, test, seen),
         }
     }
 
     #[inline]
     fn passes_along(
         &self,
-        from: &Cursor<'s, 'a>,
+        from: Start<'_, 'a>,
         path: &[PathStep],
         test: &Test,
         seen: &mut Seen<'a>,
     ) -> Option<bool> {
         match self.written(from, path) {
             Some(json) if !json.exists() => Some(false),
+            Some(json)
+                if matches!(test, Test::Set)
+                    && let Some(answer) = is_plainly_set(self.analysis().setting(json)) =>
+            {
+                Some(answer)
+            }
             Some(json) if let Some(text) = plain_text(json) => self.text_passes(text, test, seen),
             _ => self.passes_after_following(from, path, test, seen),
         }
@@ -70,16 +80,19 @@ impl<'s, 'a> Target<'s, 'a> {
     #[inline(never)]
     fn passes_after_following(
         &self,
-        from: &Cursor<'s, 'a>,
+        from: Start<'_, 'a>,
         path: &[PathStep],
         test: &Test,
         seen: &mut Seen<'a>,
     ) -> Option<bool> {
+        let [_, from] = self.key_and_value(from);
         let Some(split) = path.iter().position(|it| matches!(it, PathStep::Any)) else {
-            return self.passes(self.follow(*from, path), test, seen);
+            return self.passes(self.follow(from, path), test, seen);
         };
-        let items = self.follow(*from, &path[..split]).items()?;
-        any(items.map(|it| self.passes_along(&it.1, &path[split + 1..], test, seen)))
+        let (at, rest) = (&self.follow(from, &path[..split]), &path[split + 1..]);
+        any(at
+            .items()?
+            .map(|it| self.passes_along(Start { at, item: Some(&it) }, rest, test, seen)))
     }
 
     fn passes(&self, at: Cursor<'s, 'a>, test: &Test, seen: &mut Seen<'a>) -> Option<bool> {
@@ -107,6 +120,9 @@ impl<'s, 'a> Target<'s, 'a> {
             })),
             Test::Matches(position) => Some(pattern(*position).is_match(text)),
             Test::Repeats | Test::RepeatsInOtherCase => {
+                if seen.is_empty() {
+                    *seen = Seen::with_capacity(USUAL_ITEMS);
+                }
                 let earlier = seen.get_or_insert(text, None).replace(text);
                 Some(earlier.is_some_and(|it| matches!(test, Test::Repeats) || it != text))
             }
@@ -116,15 +132,7 @@ impl<'s, 'a> Target<'s, 'a> {
 
     fn is_set(&self, at: Cursor<'s, 'a>) -> Option<bool> {
         match at.node {
-            Node::Setting(it) if it.kind() == JsonKind::Object => Some(true),
-            Node::Setting(it) if it.kind() == JsonKind::Array => Some(it.has_children()),
-            // Plain text is set even if it is a placeholder, so none is looked for.
-            Node::Setting(it)
-                if let Some(text) = it.text().map(|it| it.as_str())
-                    && !text.contains('@') =>
-            {
-                Some(!text.is_empty())
-            }
+            Node::Setting(it) if let Some(answer) = is_plainly_set(it) => Some(answer),
             Node::Expr(Expr { kind: ExprKind::List(items), .. }) => Some(!items.is_empty()),
             node => match self.content(at) {
                 Content::Known(text) => Some(!text.is_empty()),
@@ -145,7 +153,7 @@ impl<'s, 'a> Target<'s, 'a> {
         let text = |piece: &Piece| match piece {
             Piece::Text(text) => Some(*text),
             Piece::Value(path)
-                if let Some(text) = self.written(&self.root, path).and_then(plain_text) =>
+                if let Some(text) = self.written(self.start(), path).and_then(plain_text) =>
             {
                 Some(text)
             }
@@ -171,6 +179,21 @@ impl<'s, 'a> Target<'s, 'a> {
             },
         };
         template.iter().map(text).collect()
+    }
+}
+
+/// Whether a value is present and not empty. `None` if that takes an evaluation.
+#[inline(always)]
+fn is_plainly_set(setting: Setting<'_>) -> Option<bool> {
+    match setting.kind() {
+        JsonKind::Object => Some(true),
+        JsonKind::Array => Some(setting.has_children()),
+        // Plain text is set even if it is a placeholder, so none is looked for.
+        _ => setting
+            .text()
+            .map(|it| it.as_str())
+            .filter(|it| !contains_byte(it, b"@"))
+            .map(|it| !it.is_empty()),
     }
 }
 

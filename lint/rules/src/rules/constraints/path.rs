@@ -8,7 +8,7 @@ use adflint_schemas::constraints::PathStep;
 use adflint_semantic::consts::{AccessEvaluator, ConstEvaluator};
 use adflint_semantic::dataflow::Step;
 use adflint_semantic::index::Setting;
-use adflint_semantic::model::{Activity, ResourceKind};
+use adflint_semantic::model::{Activity, ResourceKind, unwrap_expression};
 use adflint_semantic::pipeline::{Analysis, Binding, DataAccess, Operation};
 use adflint_syntax::json::{Json, JsonKind};
 use adflint_syntax::partial::PartialText;
@@ -43,10 +43,10 @@ fn is_outer(key: &str, is_written_there: impl FnOnce() -> bool) -> bool {
     matches!(key, "type" | "policy") || key == "connectVia" && is_written_there()
 }
 
-/// A string that is neither an expression nor a placeholder.
+/// A boolean, a number, or a string that is neither an expression nor a placeholder.
 #[inline]
 pub(super) fn plain_text(json: Json<'_>) -> Option<&str> {
-    json.as_str().filter(|text| !contains_byte(text, b"@") && !has_placeholder(text))
+    json.scalar_text().filter(|text| !json.contains_byte(b"@") && !has_placeholder(text))
 }
 
 /// What a path has reached.
@@ -74,6 +74,22 @@ pub(super) struct Cursor<'s, 'a> {
     pub anchor: Span,
 }
 
+/// An item of a list or an object. Most are ruled out before a [`Cursor`] is made for them.
+#[derive(Clone, Copy)]
+pub(super) enum Item<'a> {
+    Written(Json<'a>),
+    Stored(&'a str, Setting<'a>),
+    Expr(&'a Expr<'a>),
+}
+
+/// Where a path starts.
+#[derive(Clone, Copy)]
+pub(super) struct Start<'s, 'a> {
+    pub at: &'s Cursor<'s, 'a>,
+    /// If there is one, the path starts at this item of `at`.
+    pub item: Option<&'s Item<'a>>,
+}
+
 /// What is known of the text of a value.
 #[derive(Clone, Copy)]
 pub(super) enum Content<'a> {
@@ -90,8 +106,8 @@ pub(super) struct Target<'s, 'a> {
     pub root: Cursor<'s, 'a>,
     pub title: &'s dyn Display,
     pub activity: Option<&'s Activity<'a>>,
-    /// The key and the value of the current item.
-    pub item: Option<&'s (Cursor<'s, 'a>, Cursor<'s, 'a>)>,
+    /// The current item of the constraint's list.
+    pub item: Option<Start<'s, 'a>>,
 }
 
 impl<'s, 'a> Cursor<'s, 'a> {
@@ -103,31 +119,26 @@ impl<'s, 'a> Cursor<'s, 'a> {
         Self { node, ..self }
     }
 
-    /// The key and the value of each item. `None` if only the run can tell the items.
-    pub fn items(self) -> Option<impl Iterator<Item = (Self, Self)>> {
-        let (list, expressions) = match self.node {
-            Node::Absent => (None, &[][..]),
+    /// `None` if only the run can tell the items.
+    pub fn items(self) -> Option<impl Iterator<Item = Item<'a>>> {
+        let (mut written, mut stored, mut expressions) = (None, None, [].iter());
+        match self.node {
+            Node::Absent => {}
             Node::Setting(list) if matches!(list.kind(), JsonKind::Array | JsonKind::Object) => {
-                (Some(list), &[][..])
+                match list.json() {
+                    Some(json) => written = Some((json.elements(), json.members())),
+                    None => stored = Some(list.children()),
+                }
             }
-            Node::Expr(Expr { kind: ExprKind::List(items), .. }) => (None, *items),
+            Node::Expr(Expr { kind: ExprKind::List(items), .. }) => expressions = items.iter(),
             _ => return None,
-        };
-        let mut keys = list.and_then(Setting::json).map(Json::members);
-        let (mut children, mut expressions) = (list.map(Setting::children), expressions.iter());
-        Some(std::iter::from_fn(move || {
-            if let Some(children) = &mut children {
-                let (key, value) = children.next()?;
-                let written = keys.as_mut().and_then(Iterator::next);
-                let at = Self { anchor: written.map_or(self.anchor, |it| it.key.span), ..self };
-                return Some((at.with(Node::Word(key)), at.with(Node::Setting(value))));
+        }
+        Some(std::iter::from_fn(move || match (&mut written, &mut stored) {
+            (Some((elements, members)), _) => {
+                elements.next().or_else(|| Some(members.next()?.value)).map(Item::Written)
             }
-            let item = expressions.next()?;
-            let (key, value) = match item.kind {
-                ExprKind::Pair([key, value]) => (Node::Expr(key), Node::Expr(value)),
-                _ => (Node::Absent, Node::Expr(item)),
-            };
-            Some((self.with(key), self.with(value)))
+            (_, Some(children)) => children.next().map(|(key, value)| Item::Stored(key, value)),
+            _ => expressions.next().map(Item::Expr),
         }))
     }
 }
@@ -137,24 +148,54 @@ impl<'s, 'a> Target<'s, 'a> {
         self.constants.analysis
     }
 
+    pub fn start(&self) -> Start<'_, 'a> {
+        Start { at: &self.root, item: None }
+    }
+
+    /// The key and the value at a start. Only an item has a key.
+    pub fn key_and_value(&self, Start { at, item }: Start<'s, 'a>) -> [Cursor<'s, 'a>; 2] {
+        let (key, value, anchor) = match item.copied() {
+            None => (Node::Absent, at.node, None),
+            Some(Item::Written(json)) => {
+                let (key, value) = (json.key().name(), self.analysis().setting(json));
+                (
+                    Node::Word(key.map_or("", |it| it.text)),
+                    Node::Setting(value),
+                    key.map(|it| it.span),
+                )
+            }
+            Some(Item::Stored(key, value)) => (Node::Word(key), Node::Setting(value), None),
+            Some(Item::Expr(Expr { kind: ExprKind::Pair([key, value]), .. })) => {
+                (Node::Expr(key), Node::Expr(value), None)
+            }
+            Some(Item::Expr(value)) => (Node::Absent, Node::Expr(value), None),
+        };
+        [key, value].map(|node| Cursor { node, anchor: anchor.unwrap_or(at.anchor), ..*at })
+    }
+
     /// A shortcut for [`Self::follow`] along members that are written in this file, as in
     /// `Item.sink.name`. That is by far the commonest case. `None` for any other path.
     #[inline]
-    pub fn written(&self, from: &Cursor<'s, 'a>, path: &[PathStep]) -> Option<Json<'a>> {
-        let (node, members) = match path {
-            [PathStep::Item, members @ ..] => (&self.item?.1.node, members),
-            _ => (&from.node, path),
+    pub fn written(&self, from: Start<'_, 'a>, path: &[PathStep]) -> Option<Json<'a>> {
+        let (from, members) = match path {
+            [PathStep::Item, members @ ..] => (self.item?, members),
+            _ => (from, path),
         };
-        let mut json = match (node, members) {
-            (Node::Setting(setting), _) => setting.json()?,
-            (Node::Activity(it), [PathStep::Member(key), ..]) if !is_outer(key, || true) => {
+        let mut json = match (from.item, &from.at.node, members) {
+            (Some(Item::Written(json)), ..) => unwrap_expression(*json),
+            (None, Node::Setting(setting), _) => setting.json()?,
+            (None, Node::Activity(it), [PathStep::Member(key), ..]) if !is_outer(key, || true) => {
                 it.settings
             }
             _ => return None,
         };
         for step in members {
-            let PathStep::Member(key) = step else { return None };
-            if !json.is_object() || json.has("type", "Expression") {
+            let key = match step {
+                PathStep::Member(key) => key,
+                PathStep::Result if plain_text(json).is_some() => return Some(json.absent()),
+                _ => return None,
+            };
+            if !json.is_object() || json.is_expression_object() {
                 return None;
             }
             let object = json;
@@ -261,8 +302,8 @@ impl<'s, 'a> Target<'s, 'a> {
                 let word = RESULTS.iter().find(|it| it.0 == kinds).map_or("any", |it| it.1);
                 Some(at.with(Node::Word(word)))
             }
-            PathStep::Item => Some(self.item?.1),
-            PathStep::Key => Some(self.item?.0),
+            PathStep::Item => Some(self.key_and_value(self.item?)[1]),
+            PathStep::Key => Some(self.key_and_value(self.item?)[0]),
             PathStep::Platform => {
                 let is_fabric = analysis.context.platform == Platform::Fabric;
                 Some(at.with(Node::Word(if is_fabric { "Fabric" } else { "Azure" })))

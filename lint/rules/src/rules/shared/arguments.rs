@@ -15,11 +15,11 @@ pub fn external_arguments<'a>(activity: &Activity<'a>) -> impl Iterator<Item = J
         }
         _ => [settings.absent(); 2],
     };
-    lists.into_iter().filter(|list| list.is_object() && !list.has("type", "Expression"))
+    lists.into_iter().filter(|list| list.is_object() && !list.is_expression_object())
 }
 
 /// The value of an argument, without the `{"type": "String", "value": …}` that some lists add.
 pub fn argument_value(argument: Json<'_>) -> Json<'_> {
-    let is_typed = argument.is_object() && !argument.has("type", "Expression");
+    let is_typed = argument.is_object() && !argument.is_expression_object();
     if is_typed { argument.get("value") } else { argument }
 }

@@ -146,7 +146,7 @@ pub(in crate::deployment) fn entry_for(
 ) -> Option<String> {
     let mut path = path;
     if let [around @ .., _] = path
-        && around.last().is_some_and(|it| it.has("type", "Expression"))
+        && around.last().is_some_and(|it| it.is_expression_object())
     {
         path = around;
     }

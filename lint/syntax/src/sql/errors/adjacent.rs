@@ -10,10 +10,7 @@ const STRAY_COMMA: &str = "remove the comma, or add the missing item";
 #[inline]
 pub(super) fn check(sql: &Sql<'_>, index: usize) -> Option<SqlError> {
     let token = &sql.tokens[index];
-    let precedes_operand = sql.keyword_at(index + 1) == Plain;
     match token.keyword {
-        As if precedes_operand => None,
-        Comma if precedes_operand && !starts_list(sql.keyword_before(index)) => None,
         _ if token.clause == Clause::Permissions => None,
         Comma => stray_comma(sql, index),
         Equals => unfinished(sql, index).or_else(|| comparison(sql, index)),
@@ -21,7 +18,7 @@ pub(super) fn check(sql: &Sql<'_>, index: usize) -> Option<SqlError> {
     }
 }
 
-fn starts_list(keyword: Keyword) -> bool {
+pub(super) fn starts_list(keyword: Keyword) -> bool {
     matches!(keyword, Open | Select | By | Distinct)
 }
 

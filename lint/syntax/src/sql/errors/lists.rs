@@ -29,8 +29,8 @@ pub(super) fn check(sql: &Sql<'_>, index: usize, errors: &mut Vec<SqlError>) {
 #[inline(never)]
 fn select_list(sql: &Sql<'_>, select: usize, errors: &mut Vec<SqlError>) {
     sql.for_each_item(sql.first_item(select + 1), |item| {
-        // A mistake takes a value, an alias and a further token.
-        if item.len() >= 3
+        // A mistake takes a value, an alias and a further token, which `t.a` and `a AS b` are not.
+        if (item.len() > 3 || item.len() == 3 && sql.keyword_at(item.start + 1) == Plain)
             && let Some(error) = after_alias(sql, &sql.tokens[item])
         {
             errors.push(error);

@@ -10,7 +10,7 @@ mod words;
 
 use std::ops::Range;
 
-use super::Keyword::{Close, Comma, Dot, Open, Plain, Semicolon};
+use super::Keyword::{self, As, Close, Comma, Dot, Open, Plain, Semicolon};
 use super::{Dialect, Sql, Token, TokenKind};
 use crate::text::contains_any;
 
@@ -90,20 +90,40 @@ impl Sql<'_> {
     }
 }
 
+/// Whether no check is about a token between these keywords. That holds for most of a list.
+#[inline(always)]
+fn is_in_order(before: Keyword, token: &Token<'_>, next: Keyword) -> bool {
+    match token.keyword {
+        Plain => {
+            token.kind == TokenKind::Word
+                && (next == Dot
+                    || matches!(before, Dot | Comma | As | Open)
+                        && matches!(next, Comma | As | Close))
+        }
+        Comma => next == Plain && !adjacent::starts_list(before),
+        As => next == Plain,
+        keyword => matches!(keyword, Dot | Open | Close | Semicolon),
+    }
+}
+
 /// At most one mistake for each stretch between commas and clauses, since one mistake can trip several checks.
 ///
 /// This loop is hot. Each `check` is inlined and only picks a test, and the tests stay out of line.
 fn local_mistakes(sql: &Sql<'_>) -> Vec<SqlError> {
     let mut errors = Vec::new();
     let mut is_recovering = false;
-    for (index, token) in sql.tokens.iter().enumerate() {
+    let (tokens, mut previous) = (&*sql.tokens, Semicolon);
+    for (index, token) in tokens.iter().enumerate() {
+        let before = std::mem::replace(&mut previous, token.keyword);
         if is_recovering {
             is_recovering =
                 !matches!(token.keyword, Comma | Semicolon) && !token.keyword.starts_clause();
             continue;
         }
+        if is_in_order(before, token, tokens.get(index + 1).map_or(Semicolon, |it| it.keyword)) {
+            continue;
+        }
         let error = match token.keyword {
-            Dot | Open | Close | Semicolon => continue,
             Plain => words::check(sql, index),
             _ => adjacent::check(sql, index),
         };

@@ -42,11 +42,7 @@ pub(super) fn misspelt(token: &Token<'_>, keywords: &[&'static str]) -> Option<S
 #[inline]
 pub(super) fn check(sql: &Sql<'_>, index: usize) -> Option<SqlError> {
     match sql.tokens[index].kind {
-        // No test is about a qualifier, or about a word that ends an item of a list.
-        TokenKind::Word => match (sql.keyword_before(index), sql.keyword_at(index + 1)) {
-            (_, Dot) | (Dot | Comma | As, Comma | As) => None,
-            _ => word(sql, index).or_else(|| glued_keyword(sql, index)),
-        },
+        TokenKind::Word => word(sql, index).or_else(|| glued_keyword(sql, index)),
         TokenKind::Symbol => symbol(sql, index),
         TokenKind::QuotedName if sql.dialect == Dialect::TSql => quoted_name(sql, index),
         _ => None,
