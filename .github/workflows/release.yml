@@ -32,6 +32,12 @@ jobs:
       # A few percent faster, for a build too slow to ask of people who install from source.
       CARGO_PROFILE_RELEASE_LTO: fat
       CARGO_PROFILE_RELEASE_CODEGEN_UNITS: 1
+      # Keeps the hot code together, and avoids jumps that virtual machines predict badly.
+      CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_RUSTFLAGS: >-
+        -C jump-tables=no
+        -C llvm-args=-enable-ext-tsp-block-placement
+        -C llvm-args=-enable-split-machine-functions
+        -C link-arg=-Wl,-z,keep-text-section-prefix
       # So that the program needs no Visual C++ runtime.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
     steps:

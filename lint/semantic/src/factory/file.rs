@@ -167,6 +167,9 @@ pub(super) fn has_too_much_text(resource: &Resource<'_>) -> bool {
 
 /// Without a visitor, the result is a draft.
 fn analyse<V: Visitor>(file: ParsedFile<'_>, visitor: Option<&V>) -> AnalysedFile<V::Output> {
+    let tree = file.document.tree;
+    // First, while the text is still in the processor's cache.
+    let hash = (!file.is_lossy).then(|| TextHash::of(tree.source()));
     let mut output = visitor.map(|it| it.visit_file(file)).unwrap_or_default();
     let mut summaries = Vec::with_capacity(file.document.resources.len());
     let mut arena = ANALYSIS_ARENA.take();
@@ -182,11 +185,10 @@ fn analyse<V: Visitor>(file: ParsedFile<'_>, visitor: Option<&V>) -> AnalysedFil
         summaries.push(summary);
     }
     ANALYSIS_ARENA.set(arena);
-    let tree = file.document.tree;
     let syntax_error = tree.errors().iter().rev().find_map(|error| error.kind.message());
     AnalysedFile {
         summaries,
-        hash: (!file.is_lossy).then(|| TextHash::of(tree.source())),
+        hash,
         failure: syntax_error.map(Into::into),
         scenario: file.scenario().filter(|_| !tree.is_damaged()).map(|it| it.names().into()),
         queries: file.index.queries(),

@@ -212,7 +212,9 @@ fn cycles(index: LinkIndex<'_>, counts: fn(&Call<'_>) -> bool) -> FxHashMap<Reso
     let mut graph = DiGraph::<ResourceId, ()>::new();
     let mut nodes: FxHashMap<ResourceId, NodeIndex> = FxHashMap::default();
     for (caller, resource) in index.resources() {
-        for call in resource.calls.iter().filter(|call| counts(call)) {
+        for call in
+            resource.calls.iter().filter(|it| it.target == ResourceKind::Pipeline && counts(it))
+        {
             if let Some(callee) = index.target_of(call, caller) {
                 let [from, to] = [caller, callee]
                     .map(|id| *nodes.entry(id).or_insert_with(|| graph.add_node(id)));

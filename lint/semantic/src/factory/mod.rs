@@ -82,7 +82,8 @@ impl Factory {
             .collect();
         let mut has_new_notebook = false;
         for file in source_root.files {
-            match known.remove(&file) {
+            // Paths are slow to hash, and at first there is nothing to find.
+            match if known.is_empty() { None } else { known.remove(&file) } {
                 Some(id) => self.set_removed(id, false),
                 None => {
                     has_new_notebook |= is_notebook_content(file_name(&file.0));

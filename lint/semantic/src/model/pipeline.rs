@@ -36,6 +36,7 @@ impl<'a> Activities<'a> {
     fn read_body(&mut self, list: Body<'a>) {
         let (body, Body { json, container, .. }) = (self.bodies.len(), list);
         self.bodies.push(list);
+        self.all.reserve(json.elements().count());
         self.is_complete &= !json.is_unknown();
         for element in json.elements() {
             self.is_complete &= !element.is_unknown();

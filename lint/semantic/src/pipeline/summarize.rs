@@ -80,7 +80,8 @@ impl Analysis<'_> {
     fn summarize_reference(&self, reference: &Reference<'_>) -> ReferenceSummary {
         let passed = reference.arguments();
         let listed = if self.site_of(passed).is_some() { passed.absent() } else { passed };
-        let known = listed.members().map(|it| self.argument(it)).collect();
+        let mut known = Vec::with_capacity(listed.members().count());
+        known.extend(listed.members().map(|it| self.argument(it)));
         ReferenceSummary {
             target: reference.target,
             name: reference.name.map(Into::into),

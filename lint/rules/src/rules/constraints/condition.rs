@@ -64,6 +64,14 @@ impl<'s, 'a> Target<'s, 'a> {
         test: &Test,
         seen: &mut Seen<'a>,
     ) -> Option<bool> {
+        // Only an expression has a result.
+        if let ([path @ .., PathStep::Result], Test::Set) = (path, test)
+            && let Some(json) = self.written(from, path)
+            && let is_plain = plain_text(json).is_some()
+            && (is_plain || self.analysis().site_of(json).is_some())
+        {
+            return Some(!is_plain);
+        }
         match self.written(from, path) {
             Some(json) if !json.exists() => Some(false),
             Some(json)

@@ -190,11 +190,7 @@ impl<'s, 'a> Target<'s, 'a> {
             _ => return None,
         };
         for step in members {
-            let key = match step {
-                PathStep::Member(key) => key,
-                PathStep::Result if plain_text(json).is_some() => return Some(json.absent()),
-                _ => return None,
-            };
+            let PathStep::Member(key) = step else { return None };
             if !json.is_object() || json.is_expression_object() {
                 return None;
             }
