@@ -118,6 +118,24 @@ mod tests {
     use crate::rule::Rule;
 
     #[test]
+    fn the_secrets_of_a_file_are_given_only_for_the_sound_text_that_was_searched() {
+        let secrets = |written: &str, asked: &str| {
+            let mut fixture = Fixture::parse(r#"{"name": "A", "type": "Wait"}"#);
+            let path = fixture.files.0.keys().find(|it| it.ends_with("Load.json")).unwrap().clone();
+            fixture.files.0.insert(path.clone(), written.into());
+            let linter = fixture.linters().remove(0);
+            let file = linter.file_ids().find(|it| linter.path(*it) == path).unwrap();
+            linter.secrets_in(file, asked).map(<[_]>::len)
+        };
+        let sound =
+            r#"{"name": "Load", "properties": {"activities": [], "password": "Zq8vLm2xTt9w"}}"#;
+        let broken = sound.replace("[],", "[]");
+        assert_eq!(secrets(sound, sound), Some(1));
+        assert_eq!(secrets(sound, &format!(" {sound}")), None);
+        assert_eq!(secrets(&broken, &broken), None);
+    }
+
+    #[test]
     fn a_finding_of_the_link_step_repeats_no_secret() {
         let fixture = Fixture::parse(
             r#"{"name": "Run", "type": "ExecutePipeline", "typeProperties": {

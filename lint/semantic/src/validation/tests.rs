@@ -34,6 +34,18 @@ fn values_are_read_as_the_service_reads_them() {
 }
 
 #[test]
+fn a_value_that_one_setting_accepted_is_still_judged_for_another() {
+    let with_policy = |policy: &str| {
+        let activity = format!(r#""type": "Lookup", "policy": {{{policy}}}"#);
+        errors_on(Platform::DataFactory, &activity).iter().filter(|it| *it == "0").count()
+    };
+    for _ in 0..2 {
+        assert_eq!(with_policy(r#""retry": 0"#), 0);
+        assert_eq!(with_policy(r#""retry": 0, "retryIntervalInSeconds": 0"#), 1);
+    }
+}
+
+#[test]
 fn keys_and_types_ignore_case() {
     let activity = r#""TYPE": "wait", "TypeProperties": {"WaitTimeInSeconds": 1}"#;
     assert_eq!(errors_on(Platform::DataFactory, activity), [""; 0]);

@@ -1,5 +1,6 @@
 //! A JSON parser that recovers from errors and keeps every range, in one flat array.
 
+mod containers;
 mod error;
 mod key_filter;
 mod parser;

@@ -114,3 +114,32 @@ fn a_key_is_found_in_any_spelling_and_an_absent_one_is_ruled_out() {
     }
     assert!(!tree.may_have_key("translator") && !tree.root().has_key_inside("translator"));
 }
+
+#[test]
+fn an_expression_object_is_known_in_any_spelling() {
+    let is_expression = |source| Tree::parse(source, Dialect::Strict).root().is_expression_object();
+    for source in [
+        r#"{"value": {"type": "String"}, "type": "Expression"}"#,
+        r#"{"TYPE":"expression"}"#,
+        r#"{"t\u0079pe" : "\u0045xpression", "value": 1}"#,
+    ] {
+        assert!(is_expression(source), "{source}");
+    }
+    for source in [
+        r#"{"value": {"type": "Expression"}}"#,
+        r#"{"type": "Expression", "type": "String"}"#,
+        r#"{"type": "TenLetters"}"#,
+        r#"["type", "Expression"]"#,
+    ] {
+        assert!(!is_expression(source), "{source}");
+    }
+}
+
+#[test]
+fn a_byte_is_looked_for_in_one_string_alone() {
+    let source =
+        r#"["", "@", "a", "far enough for a second block @", "\"@", "\u0040", "\n", ["@"]]"#;
+    let tree = Tree::parse(source, Dialect::Strict);
+    let found = Vec::from_iter(tree.root().elements().map(|it| it.contains_byte(b"(@")));
+    assert_eq!(found, [false, true, false, true, true, true, false, false]);
+}

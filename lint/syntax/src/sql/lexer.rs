@@ -104,6 +104,7 @@ pub(super) fn without_comments<'a>(
     }
 }
 
+/// A position in SQL text.
 struct Lexer<'a> {
     source: &'a str,
     dialect: Dialect,
@@ -172,14 +173,9 @@ impl<'a> Lexer<'a> {
         let is_dot = |offset: usize| self.source.as_bytes().get(offset) == Some(&b'.');
         let keyword = match kind {
             TokenKind::Word => match Keyword::of_word(text) {
-                found
-                    if found != Keyword::Plain
-                        && !is_dot(start.wrapping_sub(1))
-                        && !is_dot(end) =>
-                {
-                    found
-                }
-                _ => Keyword::Plain,
+                Keyword::Plain => Keyword::Plain,
+                _ if is_dot(start.wrapping_sub(1)) || is_dot(end) => Keyword::Plain,
+                keyword => keyword,
             },
             TokenKind::Symbol => Keyword::of_symbol(text),
             _ => Keyword::Plain,

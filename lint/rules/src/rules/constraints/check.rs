@@ -12,7 +12,8 @@ use adflint_semantic::model::{Activity, ActivityKind, ResourceKind};
 use adflint_semantic::pipeline::{Analysis, Operation};
 
 use super::condition::Seen;
-use super::path::{Cursor, Node, Start, Target};
+use super::cursor::{Cursor, Node, Start};
+use super::path::Target;
 use super::prefilter::may_be_broken;
 use crate::rule::{Effect, Report, Scope, Severity};
 

@@ -14,7 +14,8 @@ use adflint_syntax::script::{Expr, ExprKind};
 use adflint_syntax::text::{NameMap, contains_any, contains_byte};
 use regex::Regex;
 
-use super::path::{Content, Cursor, Node, Start, Target, plain_text};
+use super::cursor::{Cursor, Node, Start};
+use super::path::{Content, Target, plain_text};
 
 /// The values of earlier items, each with its latest spelling.
 pub(super) type Seen<'a> = NameMap<&'a str, Option<&'a str>>;
@@ -98,9 +99,8 @@ impl<'s, 'a> Target<'s, 'a> {
             return self.passes(self.follow(from, path), test, seen);
         };
         let (at, rest) = (&self.follow(from, &path[..split]), &path[split + 1..]);
-        any(at
-            .items()?
-            .map(|it| self.passes_along(Start { at, item: Some(&it) }, rest, test, seen)))
+        let items = at.items()?;
+        any(items.map(|it| self.passes_along(Start { at, item: Some(&it) }, rest, test, seen)))
     }
 
     fn passes(&self, at: Cursor<'s, 'a>, test: &Test, seen: &mut Seen<'a>) -> Option<bool> {

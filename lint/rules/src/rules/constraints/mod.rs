@@ -3,6 +3,7 @@
 mod check;
 mod condition;
 mod conflicting_settings;
+mod cursor;
 mod ignored_setting;
 mod incomplete_option;
 mod invalid_pagination;
