@@ -7,7 +7,7 @@ use std::sync::Arc;
 use adflint_semantic::catalog::Catalogs;
 use adflint_semantic::factory::Factory;
 use adflint_semantic::files::{
-    DiscoveryError, FileSystem, Named, SourceRoot, attach_named, discover_readable,
+    DiscoveryError, FileSystem, Named, SourceRoot, WalkOnce, attach_named, discover_readable,
 };
 use adflint_semantic::model::{FileFormat, ResourceKind};
 use adflint_syntax::text::{FileId, same_name};
@@ -84,6 +84,7 @@ pub fn linters(
     turned_on: &[&'static Rule],
     files: &dyn FileSystem,
 ) -> (Vec<Linter>, LoadErrors) {
+    let files = &WalkOnce::new(files);
     let (found, errors) = configured_roots(paths, files, |config| rule_set(config, turned_on));
     let catalogs = Catalogs::new(paths, []);
     // An export is matched with its Git tree by all their resources, so several are loaded whole.

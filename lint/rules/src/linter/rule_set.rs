@@ -29,7 +29,8 @@ pub struct RuleSet {
     scenarios: Enabled,
     deployments: Enabled,
     resources: [Enabled; ResourceKind::COUNT],
-    activities: [Enabled; ActivityKind::ALL.len()],
+    /// Each rule with the [`kind_bit`] of the activities that it looks at.
+    activities: Vec<(u32, (&'static Rule, Severity))>,
     links: [Enabled; ResourceKind::COUNT],
 }
 
@@ -67,9 +68,9 @@ impl RuleSet {
                 Check::Resource(kinds, _) => {
                     kinds.iter().for_each(|it| set.resources[*it as usize].push(entry))
                 }
-                Check::Activity(kinds, _) => {
-                    kinds.iter().for_each(|it| set.activities[*it as usize].push(entry))
-                }
+                Check::Activity(kinds, _) => set
+                    .activities
+                    .push((kinds.iter().fold(0, |all, it| all | kind_bit(*it)), entry)),
                 Check::Link(kinds, _) => {
                     kinds.iter().for_each(|it| set.links[*it as usize].push(entry))
                 }
@@ -110,10 +111,14 @@ impl RuleSet {
                 }
             });
         }
-        for activity in analysis.activities.live() {
-            self.run(&self.activities[activity.kind as usize], &mut findings, |check, report| {
+        // Rule by rule, so that the processor stays in one rule's code.
+        let present = analysis.activities.live().fold(0, |all, it| all | kind_bit(it.kind));
+        for &(kinds, rule) in self.activities.iter().filter(|it| it.0 & present != 0) {
+            self.run(&[rule], &mut findings, |check, report| {
                 if let Check::Activity(_, check) = check {
-                    check(analysis, activity, report);
+                    let own =
+                        analysis.activities.live().filter(|it| kinds & kind_bit(it.kind) != 0);
+                    own.for_each(|activity| check(analysis, activity, report));
                 }
             });
         }
@@ -188,7 +193,7 @@ impl RuleSet {
 
     fn run(
         &self,
-        rules: &Enabled,
+        rules: &[(&'static Rule, Severity)],
         findings: &mut Vec<Finding>,
         mut apply: impl FnMut(Check, &mut Report<'_>),
     ) {
@@ -197,6 +202,11 @@ impl RuleSet {
             apply(rule.check, &mut Report { settings, now: self.now, rule, severity, findings });
         }
     }
+}
+
+fn kind_bit(kind: ActivityKind) -> u32 {
+    const { assert!(ActivityKind::ALL.len() <= u32::BITS as usize) };
+    1 << kind as u32
 }
 
 /// The service neither validates nor runs a deactivated activity.

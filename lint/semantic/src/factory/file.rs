@@ -20,8 +20,11 @@ thread_local! {
     /// Reused from file to file, to avoid allocations and page faults.
     static SCRATCH: Cell<(Vec<u8>, TreeBuffers, Bump)> = Cell::default();
     /// Emptied for each resource, of which a template holds thousands.
-    static ANALYSIS_ARENA: Cell<Bump> = Cell::default();
+    static ANALYSIS_ARENA: Cell<Bump> = Cell::new(Bump::with_capacity(ARENA_BYTES));
 }
+
+/// Room that is not used costs nothing, whereas each time that an arena grows it touches new memory.
+const ARENA_BYTES: usize = 2 << 20;
 
 /// What is left of a file once its text and tree are dropped.
 #[derive(Default)]

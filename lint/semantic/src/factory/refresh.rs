@@ -113,7 +113,7 @@ impl Factory {
         };
         // Files differ greatly in size, so long runs of them would leave a thread idle at the end.
         let results: Vec<_> = batch.par_iter().with_max_len(4).map(analyse).collect();
-        let mut changed = FxHashSet::default();
+        let (mut changed, mut changes_links) = (FxHashSet::default(), false);
         for (&id, analysed) in batch.iter().zip(results) {
             let AnalysedFile { summaries, hash, failure, scenario, queries, is_draft, output } =
                 analysed;
@@ -124,11 +124,12 @@ impl Factory {
             visitor.store(id, output);
             let old = self.index.replace(id, summaries, &mut changed);
             let new = self.index.in_file(id).map(|it| it.summary);
-            if old.len() != self.index.in_file(id).count()
-                || !old.iter().map(LinkInput::of).eq(new.map(LinkInput::of))
-            {
-                self.links = Links::default();
-            }
+            changes_links = changes_links
+                || old.len() != self.index.in_file(id).count()
+                || !old.iter().map(LinkInput::of).eq(new.map(LinkInput::of));
+        }
+        if changes_links {
+            self.links = Links::default();
         }
         if !changed.is_empty() {
             self.invalidate_dependants(&changed);

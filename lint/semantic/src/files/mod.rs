@@ -10,6 +10,7 @@ mod scenarios;
 mod studio_layout;
 #[cfg(test)]
 mod tests;
+mod walk_once;
 
 use std::path::{Path, PathBuf};
 
@@ -26,6 +27,7 @@ pub(crate) use overrides::GENERATED_PARAMETERS;
 pub use overrides::{attach_named, repository_of};
 pub(crate) use recognise::{file_name, text_of};
 pub use scenarios::{SCENARIO_SUFFIX, is_scenario_file};
+pub use walk_once::WalkOnce;
 
 use crate::model::{Context, Coverage, FileFormat, ResourceKind};
 

@@ -79,17 +79,23 @@ impl Preconditions {
         let mut preconditions = Self { if_run: rows(), if_skipped: rows(), endings };
         let nothing = RuledOut::nothing(activities.len());
         let mut given = nothing.clone();
+        // Only an arrow that waits for a skip reads what a skip rules out.
+        let mut arrows = activities.iter().flat_map(|it| it.dependencies);
+        let awaits_skips = arrows.any(|it| it.on.contains(Outcomes::SKIPPED));
         for activity in activities.in_run_order() {
             let outer = activity.container.map(|id| &preconditions.if_run[id.index()]);
-            let (mut if_run, mut if_skipped) = (outer.unwrap_or(&nothing).clone(), nothing.clone());
+            let mut if_run = outer.unwrap_or(&nothing).clone();
+            let mut if_skipped = if awaits_skips { nothing.clone() } else { RuledOut::default() };
             if_skipped.rule_out_everything();
             // An activity runs if every arrow is met, and is skipped if any is not.
             for arrow in activity.dependencies {
                 let Some(source) = arrow.source.map(|id| &activities[id]) else { continue };
                 preconditions.assume(source, arrow.on, &mut given);
                 if_run.0.union_with(&given.0);
-                preconditions.assume(source, !arrow.on, &mut given);
-                if_skipped.0.intersect_with(&given.0);
+                if awaits_skips {
+                    preconditions.assume(source, !arrow.on, &mut given);
+                    if_skipped.0.intersect_with(&given.0);
+                }
             }
             if activity.is_inactive && activity.marked_outcome() == Outcome::Skipped {
                 if_skipped = nothing.clone();

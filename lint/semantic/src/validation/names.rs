@@ -6,12 +6,12 @@ use crate::model::ResourceKind;
 
 /// Why an activity may not have this name, as the rest of a sentence that starts with the name.
 pub fn activity_name_error(name: &str) -> Option<String> {
-    name_error(name, limits::ACTIVITY_NAME, |it| FORBIDDEN_IN_ACTIVITY_NAMES.contains(it))
+    name_error(name, limits::ACTIVITY_NAME, |it| is_one_of(it, FORBIDDEN_IN_ACTIVITY_NAMES))
 }
 
 /// As [`activity_name_error`], for a resource of Data Factory or Synapse.
 pub fn resource_name_error(kind: ResourceKind, name: &str) -> Option<String> {
-    let is_forbidden = |it| FORBIDDEN_IN_RESOURCE_NAMES.contains(it);
+    let is_forbidden = |it| is_one_of(it, FORBIDDEN_IN_RESOURCE_NAMES);
     let is_odd = |it: char| !it.is_ascii_alphanumeric() && it != '-';
     let has_loose_hyphen = || name.ends_with('-').then(|| "must not end with `-`".to_owned());
     match kind {
@@ -30,6 +30,11 @@ pub fn resource_name_error(kind: ResourceKind, name: &str) -> Option<String> {
         }
         _ => name_error(name, limits::RESOURCE_NAME, is_forbidden),
     }
+}
+
+#[inline(always)]
+fn is_one_of(character: char, ascii: &str) -> bool {
+    ascii.bytes().any(|it| char::from(it) == character)
 }
 
 fn name_error(

@@ -3,7 +3,7 @@
 use super::key_filter::{KeyFilter, KeyHash};
 use super::parser::Parser;
 use super::strings::next_special;
-use super::{Content, JsonErrorKind as Error, JsonKind, NodePosition};
+use super::{Content, JsonErrorKind as Error, JsonKind, MAY_BE_EXPRESSION, NodePosition};
 use crate::limits::JSON_DEPTH;
 use crate::text::after_white_space;
 
@@ -12,7 +12,7 @@ use crate::text::after_white_space;
 struct SeenMembers {
     keys: KeyFilter<4>,
     may_repeat_key: bool,
-    may_be_expression: bool,
+    hint: u8,
 }
 
 /// What was read last in a container.
@@ -44,7 +44,7 @@ impl Parser<'_> {
         let after = self.tree.nodes.len() as u32;
         let node = &mut self.tree.nodes[index];
         (node.span.end, node.after) = (self.at as u32, after);
-        node.hint = members.may_be_expression.into();
+        node.hint = members.hint;
         if members.may_repeat_key {
             self.mark_repeated_keys(index);
         }
@@ -162,13 +162,14 @@ impl Parser<'_> {
         self.tree.keys.insert(hash);
         members.may_repeat_key |= members.keys.may_hold(hash);
         members.keys.insert(hash);
+        members.hint |= hash.bit();
     }
 
     #[inline(always)]
     fn value_of(&mut self, key: usize, hash: KeyHash, members: &mut SeenMembers) {
         self.value();
-        if hash == KeyHash::of(b"type") {
-            members.may_be_expression |= self.tree.nodes[key + 1].may_spell("Expression");
+        if hash == KeyHash::of(b"type") && self.tree.nodes[key + 1].may_spell("Expression") {
+            members.hint |= MAY_BE_EXPRESSION;
         }
     }
 

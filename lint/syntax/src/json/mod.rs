@@ -10,7 +10,8 @@ mod tests;
 mod value;
 
 pub use error::{JsonError, JsonErrorKind};
-use key_filter::{KeyFilter, KeyHash};
+use key_filter::KeyFilter;
+pub use key_filter::KeyHash;
 pub use value::{Elements, Json, Member, Members, TextRole};
 
 use crate::text::{Anchor, Span};
@@ -47,9 +48,13 @@ struct Node {
     kind: JsonKind,
     content: Content,
     role: NodePosition,
-    /// For a key, its [`KeyHash::short`]. For an object, 1 if its `type` may be `Expression`.
+    /// For a key, its [`KeyHash::short`]. For an object, the [`KeyHash::bit`] of each key, and
+    /// [`MAY_BE_EXPRESSION`]. Otherwise zero.
     hint: u8,
 }
+
+/// The hint of an object whose `type` may be `Expression`.
+const MAY_BE_EXPRESSION: u8 = 0x80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum NodePosition {
@@ -139,8 +144,8 @@ impl<'a> Tree<'a> {
 
     /// False only if no object of the tree has this key, in any letter case.
     #[inline]
-    pub fn may_have_key(&self, key: &str) -> bool {
-        self.keys.may_hold(KeyHash::of(key.as_bytes()))
+    pub fn may_have_key(&self, key: KeyHash) -> bool {
+        self.keys.may_hold(key)
     }
 
     pub fn errors(&self) -> &[JsonError] {

@@ -3,7 +3,7 @@ use std::fmt;
 use adflint_schemas::{same_bytes, same_word};
 
 use super::key_filter::KeyHash;
-use super::{Content, JsonKind, Node, NodePosition, Tree};
+use super::{Content, JsonKind, MAY_BE_EXPRESSION, Node, NodePosition, Tree};
 use crate::text::{Name, Span, Text, contains_byte, first_where};
 
 /// A value in a [`Tree`]. Look-ups never fail: a missing key gives an absent value, whose accessors
@@ -131,7 +131,8 @@ impl<'a> Json<'a> {
     pub fn get(self, key: &str) -> Self {
         // For a literal key, the compiler works out the hash.
         let hash = KeyHash::of(key.as_bytes());
-        if self.tree.keys.may_hold(hash) { self.find(key, hash.short()) } else { self.absent() }
+        let may_have = self.tree.keys.may_hold(hash) & (self.node().hint & hash.bit() != 0);
+        if may_have { self.find(key, hash.short()) } else { self.absent() }
     }
 
     #[inline(never)]
@@ -160,7 +161,7 @@ impl<'a> Json<'a> {
     /// object, several times, so the parser has ruled most of them out.
     #[inline]
     pub fn is_expression_object(self) -> bool {
-        self.node().hint != 0 && self.has("type", "Expression")
+        self.node().hint & MAY_BE_EXPRESSION != 0 && self.has("type", "Expression")
     }
 
     /// As [`Self::get`], with the values of a repeated key too.
@@ -198,7 +199,13 @@ impl<'a> Json<'a> {
     /// The value of the member whose key this is. Absent if this is not a key.
     #[inline]
     pub fn value_of_key(self) -> Self {
-        if self.is_key() { Self { id: self.id + 1, ..self } } else { self.absent() }
+        // Since this cannot panic, the compiler leaves it out where the value is not needed.
+        let node = self.tree.nodes.get(self.id as usize);
+        if node.is_some_and(|it| it.role != NodePosition::Value) {
+            Self { id: self.id + 1, ..self }
+        } else {
+            self.absent()
+        }
     }
 
     #[inline]

@@ -55,8 +55,8 @@ impl<'a> Sql<'a> {
         // From the end, since a query defines its aliases after its select list.
         for (index, token) in self.tokens.iter().enumerate().rev() {
             if token.is_name()
-                && self.keyword_at(index + 1) != Dot
                 && lengths & length_bit(token) != 0
+                && self.keyword_at(index + 1) != Dot
             {
                 match (self.alias_of_table(index), qualifiers.get_mut(name(token))) {
                     (Some(alias), Some(qualifier)) => _ = qualifier.alias.get_or_insert(alias),
