@@ -114,13 +114,6 @@ impl<'a> Activities<'a> {
         if near.body != far.body {
             return Precedence::OtherBranch;
         }
-        // Most outputs are read by the very next activity.
-        if far.id == other
-            && self.len() <= MAX_ACTIVITIES
-            && near.dependencies.iter().any(|it| it.source == Some(other))
-        {
-            return Precedence::Before;
-        }
         let Some(upstream) = self.upstream.get_or_init(|| self.find_upstream()) else {
             return Precedence::Unknown;
         };

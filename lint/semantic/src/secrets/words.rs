@@ -117,10 +117,6 @@ impl Sign {
         if name == "token" {
             return Some(Self { needs: Evidence::NoId, ..Self::TOKEN });
         }
-        // `Code` ends many names, and passes the prefilter only for [`Self::of_query`].
-        if name.ends_with("ode") {
-            return None;
-        }
         let mut tail = [0; 20];
         let letters = name.bytes().rev().filter(|byte| !matches!(byte, b'-' | b'_' | b' '));
         tail.iter_mut().rev().zip(letters).for_each(|(slot, byte)| *slot = byte | 0x20);

@@ -6,11 +6,11 @@ pub(super) struct KeyFilter<const WORDS: usize>([u64; WORDS]);
 
 /// A hash of a key's length and of its first, middle and last letter.
 #[derive(Clone, Copy, PartialEq)]
-pub struct KeyHash(u16);
+pub(super) struct KeyHash(u16);
 
 impl KeyHash {
     #[inline]
-    pub const fn of(key: &[u8]) -> Self {
+    pub fn of(key: &[u8]) -> Self {
         let Some(&last) = key.last() else { return Self(0) };
         let sample = u32::from_le_bytes([key[0], key[key.len() / 2], last, 0]) | 0x20_20_20;
         Self(((sample ^ (key.len() as u32) << 24).wrapping_mul(0x9e37_79b1) >> 20) as u16)
@@ -18,13 +18,13 @@ impl KeyHash {
 
     /// The key's bit among the low seven of an object's hint.
     #[inline]
-    pub(super) fn bit(self) -> u8 {
+    pub fn bit(self) -> u8 {
         1 << (self.0 >> 9).min(6)
     }
 
     /// As much of the hash as a node has room for.
     #[inline]
-    pub(super) fn short(self) -> u8 {
+    pub fn short(self) -> u8 {
         self.0 as u8
     }
 }

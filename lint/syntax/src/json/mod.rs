@@ -10,8 +10,7 @@ mod tests;
 mod value;
 
 pub use error::{JsonError, JsonErrorKind};
-use key_filter::KeyFilter;
-pub use key_filter::KeyHash;
+use key_filter::{KeyFilter, KeyHash};
 pub use value::{Elements, Json, Member, Members, TextRole};
 
 use crate::text::{Anchor, Span};
@@ -144,8 +143,8 @@ impl<'a> Tree<'a> {
 
     /// False only if no object of the tree has this key, in any letter case.
     #[inline]
-    pub fn may_have_key(&self, key: KeyHash) -> bool {
-        self.keys.may_hold(key)
+    pub fn may_have_key(&self, key: &str) -> bool {
+        self.keys.may_hold(KeyHash::of(key.as_bytes()))
     }
 
     pub fn errors(&self) -> &[JsonError] {

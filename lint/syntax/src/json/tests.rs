@@ -109,15 +109,10 @@ fn a_key_is_found_in_any_spelling_and_an_absent_one_is_ruled_out() {
     let tree = Tree::parse(r#"{"a": [{"SINK": 1, "s\u006furce": 2}]}"#, Dialect::Strict);
     let object = tree.root().get("a").elements().next().unwrap();
     for key in ["sink", "Source"] {
-        assert!(
-            tree.may_have_key(KeyHash::of(key.as_bytes())) && tree.root().has_key_inside(key),
-            "{key}"
-        );
+        assert!(tree.may_have_key(key) && tree.root().has_key_inside(key), "{key}");
         assert!(object.get(key).exists(), "{key}");
     }
-    assert!(
-        !tree.may_have_key(KeyHash::of(b"translator")) && !tree.root().has_key_inside("translator")
-    );
+    assert!(!tree.may_have_key("translator") && !tree.root().has_key_inside("translator"));
 }
 
 #[test]

@@ -199,13 +199,7 @@ impl<'a> Json<'a> {
     /// The value of the member whose key this is. Absent if this is not a key.
     #[inline]
     pub fn value_of_key(self) -> Self {
-        // Since this cannot panic, the compiler leaves it out where the value is not needed.
-        let node = self.tree.nodes.get(self.id as usize);
-        if node.is_some_and(|it| it.role != NodePosition::Value) {
-            Self { id: self.id + 1, ..self }
-        } else {
-            self.absent()
-        }
+        if self.is_key() { Self { id: self.id + 1, ..self } } else { self.absent() }
     }
 
     #[inline]

@@ -26,7 +26,7 @@ pub(in crate::rules) fn check(rule: RuleName, analysis: &Analysis<'_>, report: &
         for position in select(rule, subject, type_name) {
             let constraint = &CONSTRAINTS[position];
             if *is_worth_testing[position]
-                .get_or_insert_with(|| may_be_broken(position, analysis.document.tree))
+                .get_or_insert_with(|| may_be_broken(constraint, analysis.document.tree))
             {
                 let target = Target { constants: &constants, root, title, activity, item: None };
                 test(constraint, &target, report);
